@@ -1,0 +1,30 @@
+# shipped_plugin([LIBRARY...]) builds the calling folder as the plugin of the same name.
+# stages.cpp declares the stages. The other files are plain functions, which unit tests link as NAME_core.
+function(shipped_plugin)
+  get_filename_component(name "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+  file(GLOB algorithms CONFIGURE_DEPENDS *.cpp)
+  list(FILTER algorithms EXCLUDE REGEX "/stages\\.cpp$")
+  if(algorithms)
+    add_library(${name}_core STATIC ${algorithms})
+    set_target_properties(${name}_core PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    set(scope PUBLIC)
+  else()
+    add_library(${name}_core INTERFACE)
+    set(scope INTERFACE)
+  endif()
+  target_include_directories(${name}_core ${scope} .)
+  target_link_libraries(${name}_core ${scope} magloom::sdk ${ARGN})
+
+  magloom_add_plugin(${name} stages.cpp)
+  target_link_libraries(${name} PRIVATE ${name}_core)
+  target_compile_definitions(${name} PRIVATE MAGLOOM_VERSION="${PROJECT_VERSION}")
+  set_target_properties(${name} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${MAGLOOM_PLUGIN_DIR}" INSTALL_RPATH "$ORIGIN/..")
+  install(TARGETS ${name} LIBRARY DESTINATION ${MAGLOOM_PLUGIN_DIR})
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  get_filename_component(folder "${list}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

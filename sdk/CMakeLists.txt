@@ -1,0 +1,12 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(magloom_sdk SHARED ${sources})
+add_library(magloom::sdk ALIAS magloom_sdk)
+target_include_directories(magloom_sdk
+  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>
+  PRIVATE src)
+target_compile_features(magloom_sdk PUBLIC cxx_std_20)
+target_compile_options(magloom_sdk PRIVATE -fno-semantic-interposition)
+target_link_libraries(magloom_sdk PUBLIC fmt::fmt PRIVATE TBB::tbb PkgConfig::htslib PkgConfig::isal highway)
+set_target_properties(magloom_sdk PROPERTIES OUTPUT_NAME magloom EXPORT_NAME sdk SOVERSION 1)
+install(TARGETS magloom_sdk EXPORT magloom LIBRARY DESTINATION lib)
+install(DIRECTORY include/ DESTINATION include)

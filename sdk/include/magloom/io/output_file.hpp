@@ -1,0 +1,40 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace magloom {
+
+/// A buffered file in which every failed write, as on a full disk, is an InputError that names it.
+/// The file is whole only once close() has returned.
+class OutputFile {
+public:
+    enum class Mode { replace, append };
+    explicit OutputFile(std::string path, Mode mode = Mode::replace);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(std::string_view bytes);
+    template <class... Args>
+    void print(fmt::format_string<Args...> format, Args&&... args) {
+        fmt::format_to(std::back_inserter(buffer_), format, std::forward<Args>(args)...);
+        write({});
+    }
+    void close();
+
+private:
+    std::string path_;
+    std::string buffer_;
+    int descriptor_;
+};
+
+/// Writes a whole file at once.
+void write_file(const std::string& path, std::string_view content);
+
+}  // namespace magloom

@@ -1,0 +1,29 @@
+#include "magloom/artifacts/matrix.hpp"
+
+#include <algorithm>
+
+#include "magloom/error.hpp"
+
+namespace magloom {
+
+Matrix Matrix::select(Rows selected) const {
+    Matrix part(selected.size(), columns);
+    part.column_names = column_names;
+    for (std::size_t i = 0; i < selected.size(); ++i) std::ranges::copy(row(selected[i]), part.row(i).begin());
+    return part;
+}
+
+Matrix Matrix::stitch(std::size_t row_count, std::span<const Piece<Matrix>> pieces) {
+    Matrix whole(row_count, pieces.empty() ? 0 : pieces[0].value->columns, kMissing);
+    for (const auto& [rows, part] : pieces) {
+        if (part->rows != rows.size() || part->columns != whole.columns) {
+            throw UsageError("under 'per', a group of {} rows must give a {} x {} matrix, not {} x {}", rows.size(),
+                             rows.size(), whole.columns, part->rows, part->columns);
+        }
+        whole.column_names = part->column_names;
+        for (std::size_t i = 0; i < rows.size(); ++i) std::ranges::copy(part->row(i), whole.row(rows[i]).begin());
+    }
+    return whole;
+}
+
+}  // namespace magloom

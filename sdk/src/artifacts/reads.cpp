@@ -1,0 +1,67 @@
+#include "magloom/artifacts/reads.hpp"
+
+#include <algorithm>
+
+#include "magloom/io/scratch_file.hpp"
+#include "magloom/parallel.hpp"
+
+namespace magloom {
+
+Reads::Reads(std::string scratch_directory, std::uint64_t resident_bytes)
+    : room_(resident_bytes), scratch_directory_(std::move(scratch_directory)) {}
+
+Reads Reads::from_strings(const std::vector<std::string>& sequences) {
+    constexpr std::size_t kBatchWords = 1 << 15;
+    Reads reads;
+    PackedBatch batch;
+    for (const std::string& sequence : sequences) {
+        batch.add(sequence);
+        if (batch.words_.size() < kBatchWords && &sequence != &sequences.back()) continue;
+        reads.append(batch);
+        batch.clear();
+    }
+    return reads;
+}
+
+void Reads::append(const PackedBatch& batch) {
+    Stored& stored = batches_.emplace_back();
+    stored.batch.first = size_;
+    stored.batch.entries_ = batch.entries_;
+    stored.batch.stretches_ = batch.stretches_;
+    for (const Stretch& stretch : batch.stretches_) stored.known_bases += stretch.end - stretch.begin;
+    size_ += batch.size();
+    known_bases_ += stored.known_bases;
+
+    const std::size_t bytes = std::span(batch.words_).size_bytes();
+    if (bytes <= room_) {
+        stored.batch.words_ = batch.words_;
+        room_ -= bytes;
+        return;
+    }
+    if (!spill_) spill_ = std::make_shared<ScratchFile>(scratch_directory_);
+    stored.spill_offset = spill_->append(batch.words_.data(), bytes);
+    stored.spilled_words = batch.words_.size();
+}
+
+std::size_t Reads::batch_of(std::size_t item) const {
+    const auto after = std::ranges::partition_point(batches_, [&](const Stored& s) { return s.batch.first <= item; });
+    return after - batches_.begin() - 1;
+}
+
+const PackedBatch& Reads::load(std::size_t batch, PackedBatch& buffer) const {
+    const Stored& stored = batches_[batch];
+    if (stored.spilled_words == 0) return stored.batch;
+    buffer.first = stored.batch.first;
+    buffer.entries_ = stored.batch.entries_;
+    buffer.stretches_ = stored.batch.stretches_;
+    buffer.words_.resize(stored.spilled_words);
+    spill_->read(stored.spill_offset, buffer.words_.data(), std::span(buffer.words_).size_bytes());
+    return buffer;
+}
+
+void Reads::for_each_batch(const std::function<void(std::size_t, const PackedBatch&)>& visit) const {
+    PerWorker<PackedBatch> buffers;
+    parallel_for(batch_count(), [&](std::size_t index) { visit(index, load(index, buffers.local())); });
+}
+
+}  // namespace magloom

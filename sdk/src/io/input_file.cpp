@@ -1,0 +1,84 @@
+#include "magloom/io/input_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "input_state.hpp"
+#include "magloom/error.hpp"
+#include "magloom/parallel.hpp"
+
+namespace magloom {
+
+// The file is opened here, because htslib would take "https:" or "s3:" in a name for an address.
+InputFile::InputFile(const std::string& path) : state_(std::make_unique<State>()) {
+    State& state = *state_;
+    state.path = path;
+    state.descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (state.descriptor >= 0) state.raw.reset(hdopen(state.descriptor, "r"));
+    if (!state.raw || hts_detect_format(state.raw.get(), &state.format) != 0) {
+        throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
+    }
+    const htsCompression compression = state.format.compression;
+    if (compression == bzip2_compression || compression == xz_compression || compression == zstd_compression) {
+        throw InputError("{}: is compressed with bzip2, xz or zstd; unpack it, or use gzip", path);
+    }
+}
+
+InputFile::InputFile(InputFile&&) noexcept = default;
+InputFile::~InputFile() = default;
+
+std::size_t InputFile::State::read_raw(char* buffer, std::size_t size) const {
+    const ssize_t count = hread(raw.get(), buffer, size);
+    if (count < 0) throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
+    return count;
+}
+
+std::size_t InputFile::State::read_blocks(char* buffer, std::size_t size) {
+    if (!blocks) {
+        blocks.reset(bgzf_hopen(raw.get(), "r"));
+        if (!blocks) throw InputError("{}: the bgzip data is damaged", path);
+        static_cast<void>(raw.release());
+        if (worker_count() > 1) bgzf_mt(blocks.get(), static_cast<int>(worker_count()), 0);
+    }
+    const ssize_t count = bgzf_read(blocks.get(), buffer, size);
+    if (count < 0 || blocks->errcode != 0) throw InputError("{}: the bgzip data is damaged or cut short", path);
+    if (blocks->no_eof_block) throw InputError("{}: the bgzip data is cut short: it has no end marker", path);
+    return count;
+}
+
+std::size_t InputFile::read(char* buffer, std::size_t size) {
+    State& state = *state_;
+    if (state.format.compression == bgzf) return state.read_blocks(buffer, size);
+    if (state.format.compression != gzip) return state.read_raw(buffer, size);
+    if (!state.gzip) {
+        state.gzip = std::make_unique<GzipInflater>(
+            state.path, [&state](char* input, std::size_t wanted) { return state.read_raw(input, wanted); });
+    }
+    return state.gzip->read(buffer, size);
+}
+
+const std::string& InputFile::path() const { return state_->path; }
+
+bool InputFile::holds_alignments() const {
+    const htsExactFormat format = state_->format.format;
+    return format == sam || format == bam || format == cram;
+}
+
+std::uint64_t InputFile::position() const { return std::max<off_t>(0, lseek(state_->descriptor, 0, SEEK_CUR)); }
+
+std::uint64_t stored_size(const std::string& path) {
+    struct stat status {};
+    return path != "-" && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+}
+
+bool is_stream(const std::string& path) {
+    struct stat status {};
+    return path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+}  // namespace magloom

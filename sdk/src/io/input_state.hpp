@@ -1,0 +1,33 @@
+#pragma once
+
+#include <htslib/bgzf.h>
+#include <htslib/hfile.h>
+#include <htslib/hts.h>
+
+#include <memory>
+#include <string>
+
+#include "gzip_inflater.hpp"
+#include "magloom/io/input_file.hpp"
+
+namespace magloom {
+
+/// Shared by InputFile and AlignmentFile, which takes `raw` over.
+struct InputFile::State {
+    struct Close {
+        void operator()(hFILE* file) const { hclose_abruptly(file); }
+        void operator()(BGZF* file) const { bgzf_close(file); }
+    };
+
+    std::size_t read_raw(char* buffer, std::size_t size) const;
+    std::size_t read_blocks(char* buffer, std::size_t size);
+
+    std::string path;
+    int descriptor = -1;  ///< Owned by whichever handle is open.
+    htsFormat format{};
+    std::unique_ptr<hFILE, Close> raw;
+    std::unique_ptr<BGZF, Close> blocks;
+    std::unique_ptr<GzipInflater> gzip;
+};
+
+}  // namespace magloom

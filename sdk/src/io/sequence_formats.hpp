@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "magloom/io/input_file.hpp"
+#include "magloom/io/sequence_reader.hpp"
+
+namespace magloom {
+
+/// Small enough that a batch is still in the core's cache when it is packed.
+inline constexpr std::size_t kBatchBytes = std::size_t{1} << 20;
+
+class SequenceReader::Format {
+public:
+    virtual ~Format() = default;
+    /// Adds at least one record to an empty batch, unless the file has ended.
+    virtual void fill(RecordBatch& batch) = 0;
+    virtual const InputFile& file() const = 0;
+};
+
+std::unique_ptr<SequenceReader::Format> open_fastx(InputFile file);
+std::unique_ptr<SequenceReader::Format> open_alignment_sequences(InputFile file);
+
+/// Throws InputError("FILE, record N (NAME): CAUSE").
+[[noreturn]] void refuse_record(const RecordBatch& batch, std::size_t record, std::string_view header,
+                                std::string_view cause);
+
+}  // namespace magloom

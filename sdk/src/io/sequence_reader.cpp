@@ -1,0 +1,59 @@
+#include "magloom/io/sequence_reader.hpp"
+
+#include <algorithm>
+
+#include "magloom/error.hpp"
+#include "magloom/io/line_reader.hpp"
+#include "sequence_formats.hpp"
+
+namespace magloom {
+
+std::string_view SequenceRecord::name() const {
+    const auto blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+    const auto* const begin = std::ranges::find_if_not(header, blank);
+    return {begin, std::find_if(begin, header.end(), blank)};
+}
+
+void refuse_record(const RecordBatch& batch, std::size_t record, std::string_view header, std::string_view cause) {
+    const std::string name = excerpt(SequenceRecord{header, {}, {}}.name());
+    throw InputError("{}, record {}{}: {}", batch.path, batch.first + record + 1, name.empty() ? "" : " (" + name + ")",
+                     cause);
+}
+
+BaseTally RecordBatch::pack(std::size_t record, PackedBatch& packed) const {
+    const SequenceRecord& text = records[record];
+    const BaseTally tally = packed.add(text.bases);
+    if (tally.illegal) {
+        refuse_record(*this, record, text.header,
+                      fmt::format("base {} is '{}', which is not a letter", tally.illegal - text.bases.data() + 1,
+                                  excerpt({tally.illegal, 1})));
+    }
+    return tally;
+}
+
+SequenceReader::SequenceReader(const std::string& path) {
+    InputFile file(path);
+    format_ = file.holds_alignments() ? open_alignment_sequences(std::move(file)) : open_fastx(std::move(file));
+}
+
+SequenceReader::~SequenceReader() = default;
+
+bool SequenceReader::next(RecordBatch& batch) {
+    batch.records.clear();
+    batch.path = format_->file().path();
+    batch.first = records_;
+    format_->fill(batch);
+    records_ += batch.records.size();
+    for (std::size_t i = 0; i < batch.records.size(); ++i) {
+        const SequenceRecord& record = batch.records[i];
+        if (record.name().empty()) refuse_record(batch, i, {}, "has no name");
+        if (record.bases.size() > kMaxSequenceLength) {
+            refuse_record(batch, i, record.header, fmt::format("has more than {} bases", kMaxSequenceLength));
+        }
+    }
+    return !batch.records.empty();
+}
+
+std::uint64_t SequenceReader::position() const { return format_->file().position(); }
+
+}  // namespace magloom
