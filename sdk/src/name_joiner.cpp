@@ -1,0 +1,139 @@
+#include "magloom/name_joiner.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "magloom/error.hpp"
+#include "magloom/io/line_reader.hpp"
+
+namespace magloom {
+namespace {
+
+constexpr std::size_t kExamples = 3;
+
+std::string_view first_word(std::string_view header) {
+    if (header.starts_with('>')) header.remove_prefix(1);
+    return header.substr(0, header.find_first_of(" \t"));
+}
+
+/// The name without the facts that its assembler appends: NODE_11[_length_...], u42ctg[_len-...].
+std::string_view short_form(std::string_view name) {
+    if (name.starts_with("NODE_")) return name.substr(0, name.find("_length_"));
+    return name.starts_with('u') ? name.substr(0, name.find("_len-")) : name;
+}
+
+/// A SPAdes name up to its coverage, which other programs round or respell.
+std::string_view without_coverage(std::string_view name) { return name.substr(0, name.find("_cov_")); }
+
+std::string quoted_list(const std::vector<std::string>& names) {
+    std::string list;
+    for (const auto& name : names) list += fmt::format("{}'{}'", list.empty() ? "" : ", ", excerpt(name));
+    return list;
+}
+
+}  // namespace
+
+/// Finds the one item that has a given short form.
+class NameJoiner::ShortNames {
+public:
+    explicit ShortNames(const StringTable& names) {
+        for (std::uint32_t item = 0; item < names.size(); ++item) {
+            const std::string_view key = short_form(names[item]);
+            if (key.size() == names[item].size() && !key.starts_with("NODE_")) continue;
+            const auto [entry, fresh] = items_.try_emplace(key, item);
+            if (!fresh) entry->second.reset();
+        }
+    }
+
+    std::optional<std::uint32_t> find(std::string_view name) const {
+        const auto entry = items_.find(short_form(name));
+        return entry == items_.end() ? std::nullopt : entry->second;
+    }
+
+private:
+    std::unordered_map<std::string_view, std::optional<std::uint32_t>> items_;
+};
+
+NameJoiner::NameJoiner(const Items& items, std::string source, std::string items_source)
+    : items_(&items),
+      source_(std::move(source)),
+      items_source_(std::move(items_source)),
+      index_(items.names),
+      joined_(items.size()) {}
+
+NameJoiner::~NameJoiner() = default;
+
+const NameJoiner::ShortNames& NameJoiner::short_names() const {
+    if (!short_names_) short_names_ = std::make_unique<ShortNames>(items_->names);
+    return *short_names_;
+}
+
+std::optional<std::uint32_t> NameJoiner::find(std::string_view name) const {
+    if (const auto item = index_.find(name)) return item;
+    name = first_word(name);
+    if (const auto item = index_.find(name)) return item;
+    const auto item = short_names().find(name);
+    if (!item) return std::nullopt;
+    const std::string_view known = items_->names[*item];
+    if (name == short_form(name)) return item;
+    if (known != short_form(known)) return without_coverage(name) == without_coverage(known) ? item : std::nullopt;
+    // The item has the short name, so only its length can show that it is not a scaffold.
+    const std::uint32_t length = items_->lengths[*item];
+    return length == 0 || without_coverage(name) == fmt::format("{}_length_{}", known, length) ? item : std::nullopt;
+}
+
+std::optional<std::uint32_t> NameJoiner::join(std::string_view name, std::optional<std::uint64_t> length) {
+    const auto item = find(name);
+    if (!item) {
+        if (const auto namesake = short_names().find(first_word(name))) {
+            refuse(
+                fmt::format("the first has '{}' where the second has '{}'. Is one of them about scaffolds, or about "
+                            "another assembly?",
+                            excerpt(name), excerpt(items_->names[*namesake])));
+        }
+        if (stranger_count_++ < kExamples) strangers_.emplace_back(name);
+        return std::nullopt;
+    }
+    const std::uint32_t known_length = items_->lengths[*item];
+    if (length && known_length != 0 && *length != known_length) {
+        refuse(
+            fmt::format("'{}' has {} bases in the first and {} in the second", excerpt(name), *length, known_length));
+    }
+    joined_[*item] = true;
+    return item;
+}
+
+void NameJoiner::refuse(std::string_view evidence) const {
+    throw InputError("{} and {} do not belong together: {}", source_, items_source_, evidence);
+}
+
+std::string NameJoiner::describe_strangers() const {
+    std::vector<std::string> others;
+    for (const bool joined : {false, true}) {
+        for (std::size_t item = 0; item < joined_.size() && others.size() < kExamples; ++item) {
+            if (joined_[item] == joined) others.emplace_back(items_->names[item]);
+        }
+    }
+    return fmt::format("the first has {} name{} that the second lacks, such as {}; the second has {}", stranger_count_,
+                       stranger_count_ == 1 ? "" : "s", quoted_list(strangers_),
+                       others.empty() ? "no names" : "names such as " + quoted_list(others));
+}
+
+void NameJoiner::require_all() const {
+    if (stranger_count_ > 0) refuse(describe_strangers());
+}
+
+void NameJoiner::require_most() const {
+    const auto found = static_cast<std::size_t>(std::count(joined_.begin(), joined_.end(), true));
+    if (2 * found < std::min(found + stranger_count_, joined_.size())) refuse(describe_strangers());
+}
+
+void NameJoiner::require_most(Context& context) const {
+    require_most();
+    if (stranger_count_ == 0) return;
+    context.warn("{} of the names in {} are not in {}, such as {}; check that the files belong together",
+                 stranger_count_, source_, items_source_, quoted_list(strangers_));
+}
+
+}  // namespace magloom
