@@ -6,6 +6,18 @@
 
 namespace magloom {
 
+std::vector<std::uint32_t> Matrix::finite_rows() const {
+    std::vector<std::uint32_t> finite;
+    for (std::uint32_t index = 0; index < rows && columns > 0; ++index) {
+        if (std::ranges::all_of(row(index), [](float value) { return std::isfinite(value); })) finite.push_back(index);
+    }
+    return finite;
+}
+
+std::string Matrix::column_name(std::size_t column) const {
+    return column_names.empty() ? fmt::format("column{}", column + 1) : column_names[column];
+}
+
 Matrix Matrix::select(Rows selected) const {
     Matrix part(selected.size(), columns);
     part.column_names = column_names;

@@ -30,6 +30,10 @@ struct Matrix {
     float& operator()(std::size_t row, std::size_t column) { return values[row * columns + column]; }
     float operator()(std::size_t row, std::size_t column) const { return values[row * columns + column]; }
     bool has_row(std::size_t index) const { return columns > 0 && !std::isnan(values[index * columns]); }
+    /// The rows that hold no NaN and no infinity.
+    std::vector<std::uint32_t> finite_rows() const;
+    /// "column1" and so on, when there are no names.
+    std::string column_name(std::size_t column) const;
 
     std::size_t row_count() const { return rows; }
     Matrix select(Rows selected) const;

@@ -1,0 +1,45 @@
+#include "dbscan.hpp"
+#include "magloom/plugin.hpp"
+
+namespace magloom::dbscan {
+namespace {
+
+struct Cluster final : Stage {
+    Input<Matrix> points{this, "points", "Rows to cluster. Missing rows join no cluster."};
+    Param<double> radius{
+        this, "radius", "DBSCAN's epsilon. By default, knee_factor times the knee distance.", {.min = 0}};
+    Param<double> knee_factor{this,
+                              "knee_factor",
+                              "The radius, in units of the knee of the sorted distances to the nearest neighbour.",
+                              {.value = 6, .min = 0}};
+    Param<int> min_points{this,
+                          "min_points",
+                          "Rows within the radius of a core row, itself included.",
+                          {.value = 5, .min = 1, .max = 10'000}};
+    Param<std::uint32_t> min_rows{
+        this, "min_rows", "Fewer rows than this are not split: they form one cluster.", {.value = 0}};
+    Output<Labels> clusters{this, "clusters", "The clusters. Noise is in none."};
+
+    void run(Context& context) override {
+        const auto rows = points->finite_rows();
+        Labels found(rows.size());
+        if (rows.size() < *min_rows) {
+            found.groups.assign(rows.size(), 0);
+        } else {
+            const Matrix present = points->select(rows);
+            const double epsilon = radius.get() ? *radius : *knee_factor * knee_distance(present);
+            found = cluster(present, epsilon, *min_points);
+            context.debug("{} clusters among {} rows at radius {:.3g}", found.group_count(), rows.size(), epsilon);
+        }
+        const Piece<Labels> piece{rows, &found};
+        clusters.set(Labels::stitch(points->rows, {&piece, 1}));
+    }
+};
+
+}  // namespace
+}  // namespace magloom::dbscan
+
+MAGLOOM_PLUGIN("dbscan", MAGLOOM_VERSION, plugin) {
+    plugin.stage<magloom::dbscan::Cluster>("cluster",
+                                           "Finds dense clusters by DBSCAN, with the radius taken from the data.");
+}

@@ -1,0 +1,23 @@
+#include "principal_axes.hpp"
+
+#include <Eigen/Eigenvalues>
+
+namespace magloom::tsne {
+
+Matrix onto_principal_axes(const Matrix& points) {
+    using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+    Eigen::MatrixXd centred =
+        Eigen::Map<const RowMajor>(points.values.data(), points.rows, points.columns).cast<double>();
+    centred.rowwise() -= centred.colwise().mean().eval();
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(centred.transpose() * centred);
+    const double spread = std::sqrt(solver.eigenvalues().maxCoeff() / static_cast<double>(points.rows));
+
+    Matrix turned(points.rows, points.columns);
+    if (spread > 0) {
+        const Eigen::MatrixXd axes = solver.eigenvectors().rowwise().reverse() / spread;
+        Eigen::Map<RowMajor>(turned.values.data(), turned.rows, turned.columns) = (centred * axes).cast<float>();
+    }
+    return turned;
+}
+
+}  // namespace magloom::tsne
