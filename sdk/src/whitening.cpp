@@ -1,0 +1,110 @@
+#include "magloom/whitening.hpp"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+
+#include "magloom/parallel.hpp"
+
+namespace magloom {
+namespace {
+
+using RowMatrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+constexpr std::size_t kChunkRows = 512;
+/// Keeps directions in which rows never vary, as when they sum to one, from being blown up.
+constexpr double kRidge = 0.02;
+
+Eigen::Map<const RowMatrix> view(const Matrix& matrix) {
+    return {matrix.values.data(), static_cast<Eigen::Index>(matrix.rows), static_cast<Eigen::Index>(matrix.columns)};
+}
+
+/// The lower triangle of the sum of v v' over `count` vectors, where fill(index, v) writes one.
+template <class Fill>
+Eigen::MatrixXd scatter(std::size_t count, Eigen::Index columns, Fill fill) {
+    constexpr std::size_t kParts = 8;
+    std::vector<Eigen::MatrixXf> parts(kParts, Eigen::MatrixXf::Zero(columns, columns));
+    parallel_for(kParts, [&](std::size_t part) {
+        Eigen::MatrixXf chunk;
+        for (std::size_t begin = part * kChunkRows; begin < count; begin += kParts * kChunkRows) {
+            chunk.resize(columns, static_cast<Eigen::Index>(std::min(kChunkRows, count - begin)));
+            for (Eigen::Index i = 0; i < chunk.cols(); ++i) fill(begin + i, chunk.col(i));
+            parts[part].selfadjointView<Eigen::Lower>().rankUpdate(chunk);
+        }
+    });
+    Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(columns, columns);
+    for (const auto& part : parts) sum += part.cast<double>();
+    return sum;
+}
+
+}  // namespace
+
+Whitening learn_whitening(const Matrix& rows, std::span<const float> precisions, std::span<const std::int32_t> groups,
+                          const WhiteningOptions& options) {
+    const auto data = view(rows);
+    const Eigen::Index columns = data.cols();
+    // A row in no group is a group of its own, and so adds to the scatter between groups alone.
+    std::vector<std::size_t> grouped;
+    std::vector<std::size_t> loose;
+    std::int32_t group_count = 0;
+    for (std::size_t row = 0; row < rows.rows; ++row) {
+        if (precisions[row] > 0) (groups[row] < 0 ? loose : grouped).push_back(row);
+        group_count = std::max(group_count, groups[row] + 1);
+    }
+    Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(columns, group_count + 1);
+    Eigen::VectorXd weights = Eigen::VectorXd::Zero(group_count + 1);
+    for (std::size_t row = 0; row < rows.rows; ++row) {
+        if (precisions[row] <= 0) continue;
+        sums.col(groups[row] + 1) +=
+            precisions[row] * data.row(static_cast<Eigen::Index>(row)).transpose().cast<double>();
+        weights[groups[row] + 1] += precisions[row];
+    }
+    const double total_weight = std::max(weights.sum(), 1e-30);
+    const Eigen::VectorXf centre = (sums.rowwise().sum() / total_weight).cast<float>();
+    const Eigen::MatrixXf means = (sums * weights.cwiseMax(1e-30).cwiseInverse().asDiagonal()).cast<float>();
+
+    const auto offset = [&](std::size_t row, const auto& mean) {
+        return std::sqrt(precisions[row]) * (data.row(static_cast<Eigen::Index>(row)).transpose() - mean);
+    };
+    Eigen::MatrixXd within = scatter(grouped.size(), columns, [&](std::size_t index, auto vector) {
+        vector = offset(grouped[index], means.col(groups[grouped[index]] + 1));
+    });
+    const Eigen::MatrixXd total =
+        within + scatter(loose.size() + group_count, columns, [&](std::size_t index, auto vector) {
+            if (index < loose.size()) {
+                vector = offset(loose[index], centre);
+            } else {
+                const auto slot = static_cast<Eigen::Index>(index - loose.size() + 1);
+                vector = static_cast<float>(std::sqrt(weights[slot])) * (means.col(slot) - centre);
+            }
+        });
+
+    const auto freedom = static_cast<double>(std::ssize(grouped) - (weights.tail(group_count).array() > 0).count());
+    const auto prior_rows = static_cast<double>(columns);
+    within.diagonal().array() += prior_rows * options.prior_variance;
+    within /= freedom + prior_rows;
+    within.diagonal().array() += kRidge * within.diagonal().mean();
+    const Eigen::GeneralizedSelfAdjointEigenSolver<Eigen::MatrixXd> solver(total / total_weight, within);
+
+    Whitening whitening{
+        {centre.begin(), centre.end()}, Matrix(std::min(options.dimensions, rows.columns), rows.columns), {}};
+    for (std::size_t axis = 0; axis < whitening.axes.rows; ++axis) {
+        const Eigen::Index source = columns - 1 - static_cast<Eigen::Index>(axis);
+        std::ranges::copy(solver.eigenvectors().col(source), whitening.axes.row(axis).begin());
+        whitening.variances.push_back(static_cast<float>(solver.eigenvalues()[source]));
+    }
+    return whitening;
+}
+
+Matrix Whitening::apply(const Matrix& rows) const {
+    Matrix mapped(rows.rows, axes.rows);
+    const Eigen::Map<const Eigen::RowVectorXf> origin(centre.data(), std::ssize(centre));
+    parallel_chunks(rows.rows, kChunkRows, [&](std::size_t begin, std::size_t end) {
+        const auto count = static_cast<Eigen::Index>(end - begin);
+        const RowMatrix centred = view(rows).middleRows(static_cast<Eigen::Index>(begin), count).rowwise() - origin;
+        Eigen::Map<RowMatrix>(mapped.row(begin).data(), count, view(axes).rows()).noalias() =
+            centred * view(axes).transpose();
+    });
+    return mapped;
+}
+
+}  // namespace magloom

@@ -1,0 +1,62 @@
+#include "magloom/agglomerate.hpp"
+
+#include <numeric>
+
+#include "magloom/random.hpp"
+#include "support/catch.hpp"
+
+using namespace magloom;
+
+namespace {
+
+double worth(double weight, double first_size, double second_size) {
+    return weight / (first_size * second_size) - 0.08;
+}
+
+/// Looks at every pair of clusters before every merge.
+std::vector<std::uint32_t> slow_agglomerate(std::size_t count, const std::vector<Edge>& edges) {
+    std::vector<std::uint32_t> clusters(count);
+    std::iota(clusters.begin(), clusters.end(), 0);
+    for (;;) {
+        double best = 0;
+        std::pair<std::uint32_t, std::uint32_t> best_pair;
+        for (const Edge& candidate : edges) {
+            const auto pair = std::minmax(clusters[candidate.from], clusters[candidate.to]);
+            if (pair.first == pair.second) continue;
+            double weight = 0;
+            for (const Edge& edge : edges)
+                weight += std::minmax(clusters[edge.from], clusters[edge.to]) == pair ? edge.weight : 0;
+            const double gain =
+                worth(weight, std::ranges::count(clusters, pair.first), std::ranges::count(clusters, pair.second));
+            if (gain > best) best = gain, best_pair = pair;
+        }
+        if (best == 0) return clusters;
+        std::ranges::replace(clusters, best_pair.second, best_pair.first);
+    }
+}
+
+}  // namespace
+
+TEST_CASE("agglomeration equals a search of all pairs") {
+    constexpr std::uint32_t kCount = 30;
+    Random random(GENERATE(1, 2, 3));
+    std::vector<Edge> edges(70);
+    for (Edge& edge : edges) {
+        edge.from = random.below(kCount);
+        edge.to = (edge.from + 1 + random.below(kCount - 1)) % kCount;
+        edge.weight = static_cast<float>(random.uniform());
+    }
+    std::vector<double> sizes(kCount, 1);
+    const auto found = agglomerate(
+        Graph::from_edges(kCount, edges),
+        [&](std::uint32_t first, std::uint32_t second, float weight) {
+            return worth(weight, sizes[first], sizes[second]);
+        },
+        [&](std::uint32_t kept, std::uint32_t absorbed) { sizes[kept] += sizes[absorbed]; });
+
+    const auto expected = slow_agglomerate(kCount, edges);
+    for (std::uint32_t i = 0; i < kCount; ++i) {
+        CHECK(sizes[found[i]] == std::ranges::count(expected, expected[i]));
+        CHECK(found[i] == found[expected[i]]);
+    }
+}
