@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "bam_stream.hpp"
 #include "input_state.hpp"
 #include "magloom/error.hpp"
 
@@ -23,9 +24,33 @@ void forget_reference_addresses(cram_fd* cram) {
     }
 }
 
+Alignment describe(const bam1_t& record) {
+    const bam1_core_t& core = record.core;
+    Alignment alignment{.name = {bam_get_qname(&record), static_cast<std::size_t>(core.l_qname - core.l_extranul - 1)},
+                        .flags = core.flag,
+                        .quality = core.qual,
+                        .reference = core.tid,
+                        .mate_reference = core.mtid,
+                        .position = core.pos,
+                        .mate_position = core.mpos,
+                        .edit_distance = {},
+                        .cigar_size = core.n_cigar,
+                        .cigar_bytes = record.data + core.l_qname};
+    if (const std::uint8_t* tag = bam_aux_get(&record, "NM")) alignment.edit_distance = bam_aux2i(tag);
+    // BAM keeps a CIGAR of more than 65535 operations in a tag, and a stand-in of two in its place.
+    if (core.n_cigar == 2 && bam_cigar_op(alignment.cigar(1)) == BAM_CREF_SKIP) {
+        const std::uint8_t* const tag = bam_aux_get(&record, "CG");
+        if (tag && tag[0] == 'B' && tag[1] == 'I') {
+            alignment.cigar_size = bam_auxB_len(tag);
+            alignment.cigar_bytes = tag + 2 + sizeof(std::uint32_t);
+        }
+    }
+    return alignment;
+}
+
 }  // namespace
 
-AlignmentFile::AlignmentFile(InputFile file, unsigned threads) : file_(std::move(file)) {
+AlignmentFile::AlignmentFile(InputFile file, unsigned threads) : file_(std::move(file)), threads_(threads) {
     InputFile::State& state = *file_.state_;
     if (!file_.holds_alignments()) throw InputError("{}: is not SAM, BAM or CRAM", state.path);
     htsFile* const opened = hts_hopen(state.raw.get(), state.path.c_str(), "r");
@@ -34,18 +59,39 @@ AlignmentFile::AlignmentFile(InputFile file, unsigned threads) : file_(std::move
     handle_.reset(opened, hts_close);
     if (opened->is_cram) forget_reference_addresses(opened->fp.cram);
     if (hts_check_EOF(opened) == 0) throw InputError("{}: is cut short: it has no end marker", state.path);
-    if (threads > 1) hts_set_threads(opened, static_cast<int>(threads));
     header_.reset(sam_hdr_read(opened), sam_hdr_destroy);
     if (!header_) throw InputError("{}: the header is damaged or cut short", state.path);
 }
 
+std::size_t AlignmentFile::reference_count() const { return sam_hdr_nref(header_.get()); }
+
+std::string_view AlignmentFile::reference_name(std::size_t reference) const {
+    return sam_hdr_tid2name(header_.get(), static_cast<int>(reference));
+}
+
+std::uint64_t AlignmentFile::reference_length(std::size_t reference) const {
+    return sam_hdr_tid2len(header_.get(), static_cast<int>(reference));
+}
+
+bool AlignmentFile::is_cram() const { return handle_->is_cram; }
+
+void AlignmentFile::use_reference(const std::string& fasta) {
+    if (hts_set_fai_filename(handle_.get(), fasta.c_str()) != 0) {
+        throw InputError("{}: cannot take {} as its reference", file_.path(), fasta);
+    }
+    has_reference_ = true;
+}
+
 bool AlignmentFile::next(bam1_t& record) {
-    const int status = sam_read1(handle(), header(), &record);
+    if (records_ == 0 && threads_ > 1) hts_set_threads(handle_.get(), static_cast<int>(threads_));
+    const int status = sam_read1(handle_.get(), header_.get(), &record);
     ++records_;
     if (status >= 0) return true;
     if (status < -1 || (handle_->is_bgzf && handle_->fp.bgzf->errcode != 0)) {
+        const char* const other_cause = has_reference_ ? ", or was made against sequences that the contigs file lacks"
+                                                       : ", or needs a reference that was not given";
         throw InputError("{}, record {}: is damaged or cut short{}", file_.path(), records_,
-                         handle_->is_cram ? ", or needs a reference that was not given" : "");
+                         is_cram() ? other_cause : "");
     }
     // A pipe's end marker cannot be checked in advance.
     constexpr int kCramEndedWithoutMarker = 2;
@@ -54,6 +100,21 @@ bool AlignmentFile::next(bam1_t& record) {
         throw InputError("{}, record {}: is cut short: the file has no end marker", file_.path(), records_);
     }
     return false;
+}
+
+void AlignmentFile::for_each(const std::function<void(const Alignment&)>& visit) {
+    if (handle_->format.format == bam && handle_->format.compression == bgzf) {
+        return stream_bam(*handle_->fp.bgzf, file_.path(), sam_hdr_nref(header_.get()),
+                          [&](const bam1_t& record) { visit(describe(record)); });
+    }
+    if (is_cram()) {
+        // Qualities are most of a CRAM. The bases are needed to restore the NM tag.
+        hts_set_opt(handle_.get(), CRAM_OPT_REQUIRED_FIELDS,
+                    SAM_QNAME | SAM_FLAG | SAM_RNAME | SAM_POS | SAM_MAPQ | SAM_CIGAR | SAM_RNEXT | SAM_PNEXT |
+                        SAM_SEQ | SAM_AUX);
+    }
+    const std::shared_ptr<bam1_t> record(bam_init1(), bam_destroy1);
+    while (next(*record)) visit(describe(*record));
 }
 
 }  // namespace magloom

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,8 +16,10 @@ struct Paths {
     std::vector<std::string> files;
     /// The sample of each file. Empty when the user named none.
     std::vector<std::string> samples = {};
+    /// In rising order, the files that hold the mates of the reads in the file before them.
+    std::vector<std::uint32_t> mate_files = {};
 
-    void serialize(Archive& archive) { archive(files, samples); }
+    void serialize(Archive& archive) { archive(files, samples, mate_files); }
 };
 
 }  // namespace magloom

@@ -1,0 +1,1 @@
+shipped_plugin(PkgConfig::htslib PkgConfig::deflate)

@@ -1,0 +1,96 @@
+#include "coverage.hpp"
+
+#include <atomic>
+#include <numeric>
+#include <utility>
+
+#include "magloom/parallel.hpp"
+
+namespace magloom::depth {
+namespace {
+
+/// Whole numbers, so the order in which tiles add to them does not matter.
+struct Sums {
+    std::atomic<std::uint64_t> depths = 0;
+    std::atomic<std::uint64_t> squares = 0;
+};
+
+std::vector<std::uint64_t> lay_end_to_end(std::span<const std::uint32_t> lengths) {
+    std::vector<std::uint64_t> starts(lengths.size() + 1);
+    std::inclusive_scan(lengths.begin(), lengths.end(), starts.begin() + 1, std::plus(), std::uint64_t{0});
+    return starts;
+}
+
+std::uint64_t edge_of(std::uint64_t contig_length) { return contig_length > 2 * kEdgeBases + 1 ? kEdgeBases : 0; }
+
+/// Reads a tile's changes of depth from left to right, and zeroes them for the next tile.
+struct Sweep {
+    std::vector<std::int32_t>& steps;
+    std::size_t position = 0;
+    std::int64_t depth = 0;
+
+    std::pair<std::uint64_t, std::uint64_t> sum_until(std::size_t end) {
+        std::uint64_t depths = 0;
+        std::uint64_t squares = 0;
+        std::int64_t running = depth;
+        for (std::int32_t& step : std::span(steps).subspan(position, end - position)) {
+            running += std::exchange(step, 0);
+            depths += running;
+            squares += running * running;
+        }
+        depth = running;
+        position = end;
+        return {depths, squares};
+    }
+};
+
+}  // namespace
+
+Coverage::Coverage(std::span<const std::uint32_t> contig_lengths, Room room)
+    : starts_(lay_end_to_end(contig_lengths)), tiles_(starts_.back() / kTileBases + 1, std::move(room)) {}
+
+Moments Coverage::moments(std::uint32_t max_divergence) const {
+    const std::size_t contig_count = starts_.size() - 1;
+    std::vector<Sums> sums(contig_count);
+    PerWorker<std::vector<std::int32_t>> buffers;
+    parallel_for(tiles_.size(), [&](std::size_t tile) {
+        std::vector<std::int32_t>& steps = buffers.local();
+        steps.resize(kTileBases + 1);
+        bool covered = false;
+        tiles_.for_each_part(tile, [&](const std::vector<Span>& spans) {
+            covered = true;
+            for (const Span& span : spans) {
+                const int counted = span.divergence <= max_divergence;
+                steps[span.offset] += counted;
+                steps[span.offset + span.length] -= counted;
+            }
+        });
+        if (!covered) return;
+
+        const std::uint64_t origin = tile * kTileBases;
+        const auto within_tile = [&](std::uint64_t at) { return std::clamp(at, origin, origin + kTileBases) - origin; };
+        Sweep sweep{steps};
+        std::size_t contig = std::ranges::upper_bound(starts_, origin) - starts_.begin() - 1;
+        for (; contig < contig_count && starts_[contig] < origin + kTileBases; ++contig) {
+            const std::uint64_t edge = edge_of(starts_[contig + 1] - starts_[contig]);
+            sweep.sum_until(within_tile(starts_[contig] + edge));
+            const auto [depths, squares] = sweep.sum_until(within_tile(starts_[contig + 1] - edge));
+            sums[contig].depths += depths;
+            sums[contig].squares += squares;
+        }
+        sweep.sum_until(steps.size());
+    });
+
+    Moments moments{std::vector<float>(contig_count), std::vector<float>(contig_count)};
+    for (std::size_t contig = 0; contig < contig_count; ++contig) {
+        const std::uint64_t length = starts_[contig + 1] - starts_[contig];
+        const auto bases = static_cast<double>(length - 2 * edge_of(length));
+        const double mean = static_cast<double>(sums[contig].depths) / std::max(bases, 1.0);
+        const double scatter = static_cast<double>(sums[contig].squares) - bases * mean * mean;
+        moments.means[contig] = static_cast<float>(mean);
+        moments.variances[contig] = static_cast<float>(std::max(scatter, 0.0) / std::max(bases - 1, 1.0));
+    }
+    return moments;
+}
+
+}  // namespace magloom::depth

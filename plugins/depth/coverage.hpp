@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "spill_buckets.hpp"
+
+namespace magloom::depth {
+
+/// Reads align poorly over a contig's ends, so this many bases at each are left out, as in MetaBAT's tables.
+inline constexpr std::uint32_t kEdgeBases = 75;
+
+/// Of the depth along each contig.
+struct Moments {
+    std::vector<float> means;
+    std::vector<float> variances;
+};
+
+/// Piles up the stretches that one sample's reads cover, in any order.
+/// Each keeps its read's divergence, so the identity filter can be chosen after all reads have been seen.
+class Coverage {
+public:
+    Coverage(std::span<const std::uint32_t> contig_lengths, Room room);
+
+    /// Covers [begin, end), which lies within the contig. `divergence` is at most 1000.
+    void add(std::uint32_t contig, std::uint32_t begin, std::uint32_t end, std::uint32_t divergence) {
+        const std::uint64_t last = starts_[contig] + end;
+        for (std::uint64_t at = starts_[contig] + begin; at < last;) {
+            const auto offset = static_cast<std::uint32_t>(at % kTileBases);
+            const auto length = static_cast<std::uint32_t>(std::min<std::uint64_t>(last - at, kTileBases - offset));
+            tiles_.add(at / kTileBases, {offset, divergence, length});
+            at += length;
+        }
+    }
+
+    Moments moments(std::uint32_t max_divergence) const;
+
+private:
+    /// The contigs are laid end to end and cut into tiles, whose counters fit a core's cache.
+    static constexpr std::uint32_t kTileBases = 1 << 17;
+    struct Span {
+        std::uint32_t offset : 22;
+        std::uint32_t divergence : 10;
+        std::uint32_t length;
+    };
+
+    std::vector<std::uint64_t> starts_;
+    SpillBuckets<Span> tiles_;
+};
+
+}  // namespace magloom::depth

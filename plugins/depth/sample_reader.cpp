@@ -1,0 +1,135 @@
+#include "sample_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "magloom/io/line_reader.hpp"
+#include "magloom/sample_names.hpp"
+
+namespace magloom::depth {
+
+std::vector<Sample> samples_of(const Paths& paths) {
+    const std::vector<std::string> names = paths.samples.empty() ? distinct_file_names(paths.files) : paths.samples;
+    std::vector<Sample> samples;
+    for (std::size_t i = 0; i < paths.files.size(); ++i) {
+        auto sample = std::ranges::find(samples, names[i], &Sample::name);
+        if (sample == samples.end()) sample = samples.insert(sample, {names[i], {}});
+        sample->runs.push_back({paths.files[i]});
+        if (std::ranges::binary_search(paths.mate_files, i + 1)) sample->runs.back().mate_file = paths.files[++i];
+    }
+    return samples;
+}
+
+const Sketch& Parcel::open() {
+    if (block_path_) {
+        decode_block(block_, *block_path_, sketch_);
+        return sketch_;
+    }
+    packed_.clear();
+    sketch_.clear();
+    for (const Entry& entry : entries_) entry.batch->pack(entry.record, packed_);
+    for (std::size_t i = 0; i < entries_.size(); ++i) sketch_.add(packed_[i], entries_[i].mate);
+    return sketch_;
+}
+
+/// Hands a file's records to parcels one at a time, without copying them.
+class SampleReader::Cursor {
+public:
+    explicit Cursor(const std::string& path) : reader_(path) {}
+
+    /// Null at the end of the file.
+    const SequenceRecord* peek() {
+        if (!ended_ && (!batch_ || next_ == batch_->records.size())) refill();
+        return ended_ ? nullptr : &batch_->records[next_];
+    }
+
+    /// Gives the record that peek() showed to the parcel, and returns its length.
+    std::size_t take(Parcel& parcel, Mate mate) {
+        if (std::ranges::find(parcel.batches_, batch_) == parcel.batches_.end()) parcel.batches_.push_back(batch_);
+        parcel.entries_.push_back({batch_.get(), next_, mate});
+        ++taken_;
+        return batch_->records[next_++].bases.size();
+    }
+
+    std::uint64_t taken() const { return taken_; }
+    std::uint64_t position() const { return reader_.position(); }
+
+private:
+    void refill() {
+        batch_.reset();
+        const auto idle = std::ranges::find(pool_, 1, &std::shared_ptr<RecordBatch>::use_count);
+        batch_ = idle != pool_.end() ? *idle : pool_.emplace_back(std::make_shared<RecordBatch>());
+        ended_ = !reader_.next(*batch_);
+        next_ = 0;
+    }
+
+    SequenceReader reader_;
+    std::vector<std::shared_ptr<RecordBatch>> pool_;
+    std::shared_ptr<RecordBatch> batch_;
+    std::uint32_t next_ = 0;
+    std::uint64_t taken_ = 0;
+    bool ended_ = false;
+};
+
+SampleReader::SampleReader(const Sample& sample, Context& context) : sample_(sample), context_(context) {}
+SampleReader::~SampleReader() = default;
+
+bool SampleReader::next(Parcel& parcel) {
+    parcel.entries_.clear();
+    parcel.batches_.clear();
+    parcel.number = parcels_++;
+    for (; run_ < sample_.runs.size(); ++run_) {
+        if (fill(parcel)) {
+            const auto position = saved_ ? saved_->position() : reads_->position() + (mates_ ? mates_->position() : 0);
+            context_.advance(position - std::exchange(reported_, position));
+            return true;
+        }
+        saved_.reset();
+        reads_.reset();
+        mates_.reset();
+        reported_ = 0;
+    }
+    return false;
+}
+
+bool SampleReader::fill(Parcel& parcel) {
+    const Sample::Run& run = sample_.runs[run_];
+    parcel.block_path_ = run.file.ends_with(kSketchSuffix) ? &run.file : nullptr;
+    if (parcel.block_path_) {
+        if (!saved_) saved_.emplace(run.file);
+        return saved_->next(parcel.block_);
+    }
+    if (!reads_) {
+        reads_ = std::make_unique<Cursor>(run.file);
+        if (run.mate_file) mates_ = std::make_unique<Cursor>(*run.mate_file);
+    }
+    constexpr std::size_t kParcelBases = 500'000;
+    for (std::size_t bases = 0; bases < kParcelBases && (reads_->peek() || (mates_ && mates_->peek()));) {
+        bases += take_fragment(parcel) + 1;
+    }
+    return !parcel.entries_.empty();
+}
+
+std::size_t SampleReader::take_fragment(Parcel& parcel) {
+    const SequenceRecord* const read = reads_->peek();
+    if (!mates_) {
+        const std::size_t bases = reads_->take(parcel, Mate::none);
+        const SequenceRecord* const following = reads_->peek();
+        if (!following || !are_mates(read->name(), following->name())) return bases;
+        parcel.entries_.back().mate = Mate::first;
+        return bases + reads_->take(parcel, Mate::second);
+    }
+    const SequenceRecord* const mate = mates_->peek();
+    if (!read || !mate || !are_mates(read->name(), mate->name())) {
+        const auto describe = [](const SequenceRecord* record) { return record ? excerpt(record->name()) : "no read"; };
+        const Sample::Run& run = sample_.runs[run_];
+        throw InputError(
+            "{} and {}, record {}: the mates are out of step, with {} against {}; a file is cut short, or "
+            "they were filtered separately",
+            run.file, run.mate_file.value_or(""), reads_->taken() + 1, describe(read), describe(mate));
+    }
+    const std::size_t bases = reads_->take(parcel, Mate::first);
+    return bases + mates_->take(parcel, Mate::second);
+}
+
+}  // namespace magloom::depth

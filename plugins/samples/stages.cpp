@@ -1,0 +1,44 @@
+#include "magloom/plugin.hpp"
+#include "magloom/sample_names.hpp"
+#include "resolve.hpp"
+
+namespace magloom::samples {
+namespace {
+
+struct Resolve final : Stage {
+    InputList<Paths> reads{this, "reads", "Read files, or saved sketches."};
+    OptionalInput<Paths> sheet{this, "sheet", "A table of samples, each followed by its files."};
+    Param<std::string> grouping{this,
+                                "grouping",
+                                "How files outside the sheet form samples: as their names say, or all as one.",
+                                {.value = "by-name", .choices = {"by-name", "one"}}};
+    OptionalOutput<Paths> files{this, "files", "All files, with their samples. Absent if there are none."};
+
+    void run(Context& context) override {
+        const bool by_name = *grouping == "by-name";
+        std::vector<ListedFile> listed = sheet ? read_sample_sheet(sheet->files.front()) : std::vector<ListedFile>();
+        for (const Paths* given : reads.get()) {
+            for (const std::string& path : given->files) listed.push_back({path, by_name ? "" : "reads"});
+        }
+        if (listed.empty()) return;
+
+        Paths paths;
+        for (const ListedFile& file : listed) {
+            paths.files.push_back(file.path);
+            if (sheet) paths.samples.push_back(file.sample);
+        }
+        require_distinct_files(paths.files);
+        if (by_name) paths = group_into_samples(listed);
+        for (std::size_t i = 0; i < paths.samples.size(); ++i) {
+            context.debug("sample {}: {}", paths.samples[i], paths.files[i]);
+        }
+        files.set(std::move(paths));
+    }
+};
+
+}  // namespace
+}  // namespace magloom::samples
+
+MAGLOOM_PLUGIN("samples", MAGLOOM_VERSION, plugin) {
+    plugin.stage<magloom::samples::Resolve>("resolve", "Sorts read files into samples and pairs.");
+}
