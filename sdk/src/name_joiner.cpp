@@ -12,19 +12,19 @@ namespace {
 
 constexpr std::size_t kExamples = 3;
 
-std::string_view first_word(std::string_view header) {
-    if (header.starts_with('>')) header.remove_prefix(1);
-    return header.substr(0, header.find_first_of(" \t"));
-}
-
 /// The name without the facts that its assembler appends: NODE_11[_length_...], u42ctg[_len-...].
 std::string_view short_form(std::string_view name) {
     if (name.starts_with("NODE_")) return name.substr(0, name.find("_length_"));
     return name.starts_with('u') ? name.substr(0, name.find("_len-")) : name;
 }
 
-/// A SPAdes name up to its coverage, which other programs round or respell.
-std::string_view without_coverage(std::string_view name) { return name.substr(0, name.find("_cov_")); }
+/// Whether two long names differ only as other programs respell them: "_" for ".", or an end cut off.
+bool same_long_name(std::string_view first, std::string_view second) {
+    const auto [left, right] = std::ranges::mismatch(
+        first, second, [](char one, char other) { return (one == '.' ? '_' : one) == (other == '.' ? '_' : other); });
+    const bool length_is_whole = std::string_view(first.begin(), left).find("_cov_") != std::string_view::npos;
+    return length_is_whole && (left == first.end() || right == second.end());
+}
 
 std::string quoted_list(const std::vector<std::string>& names) {
     std::string list;
@@ -33,6 +33,11 @@ std::string quoted_list(const std::vector<std::string>& names) {
 }
 
 }  // namespace
+
+std::string_view header_name(std::string_view header) {
+    if (header.starts_with('>')) header.remove_prefix(1);
+    return header.substr(0, header.find_first_of(" \t"));
+}
 
 /// Finds the one item that has a given short form.
 class NameJoiner::ShortNames {
@@ -71,22 +76,22 @@ const NameJoiner::ShortNames& NameJoiner::short_names() const {
 
 std::optional<std::uint32_t> NameJoiner::find(std::string_view name) const {
     if (const auto item = index_.find(name)) return item;
-    name = first_word(name);
+    name = header_name(name);
     if (const auto item = index_.find(name)) return item;
     const auto item = short_names().find(name);
     if (!item) return std::nullopt;
     const std::string_view known = items_->names[*item];
     if (name == short_form(name)) return item;
-    if (known != short_form(known)) return without_coverage(name) == without_coverage(known) ? item : std::nullopt;
+    if (known != short_form(known)) return same_long_name(name, known) ? item : std::nullopt;
     // The item has the short name, so only its length can show that it is not a scaffold.
     const std::uint32_t length = items_->lengths[*item];
-    return length == 0 || without_coverage(name) == fmt::format("{}_length_{}", known, length) ? item : std::nullopt;
+    return length == 0 || name.starts_with(fmt::format("{}_length_{}_", known, length)) ? item : std::nullopt;
 }
 
 std::optional<std::uint32_t> NameJoiner::join(std::string_view name, std::optional<std::uint64_t> length) {
     const auto item = find(name);
     if (!item) {
-        if (const auto namesake = short_names().find(first_word(name))) {
+        if (const auto namesake = short_names().find(header_name(name))) {
             refuse(
                 fmt::format("the first has '{}' where the second has '{}'. Is one of them about scaffolds, or about "
                             "another assembly?",

@@ -12,6 +12,9 @@
 
 namespace magloom {
 
+/// The name in a FASTA header: its first word, without a '>'.
+std::string_view header_name(std::string_view header);
+
 /// Ties the names in one of the user's files to the items, and notices when the two do not belong together.
 ///
 /// A name may be an item's own, a whole FASTA header, or an assembler's short form (NODE_11 of SPAdes, u42ctg of

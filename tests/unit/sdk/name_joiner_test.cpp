@@ -23,6 +23,7 @@ TEST_CASE("headers and short names find their item") {
     CHECK(joiner.find("u7ctg") == 2);
     CHECK(joiner.find("NODE_2_length_500_cov_9") == 3);
     CHECK_FALSE(joiner.find("NODE_2_length_501_cov_9"));
+    CHECK_FALSE(joiner.find("NODE_1_length_500_cov_7.5"));
     CHECK_FALSE(joiner.find("NODE_11"));
 }
 

@@ -40,6 +40,8 @@ public:
 
     /// True if the row was written as a comment or after `@@`, so that it is a header or else should be ignored.
     bool is_marked_header() const { return marked_header_; }
+    /// A space stands for any run of spaces and tabs.
+    char separator() const { return separator_; }
     const std::string& path() const { return lines_.file().path(); }
     std::uint64_t line_number() const { return line_number_; }
 

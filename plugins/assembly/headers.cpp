@@ -1,0 +1,41 @@
+#include "headers.hpp"
+
+#include "magloom/io/sequence_reader.hpp"
+#include "text.hpp"
+
+namespace magloom::assembly {
+namespace {
+
+void record(std::string_view header, std::size_t contig, Assembly& assembly) {
+    // SPAdes, MEGAHIT, metaMDBG and myloasm.
+    for (const char* key : {"_cov_", " multi=", " coverage=", "_depth-"}) {
+        if (const float coverage = number_after(header, key); !std::isnan(coverage))
+            assembly.coverage[contig] = coverage;
+    }
+    // metaMDBG, myloasm, Canu and MEGAHIT, whose flag has the bit 2 for a loop.
+    for (const char* mark : {" circular=yes", "_circular-yes", " suggestCircular=yes", " flag=2 ", " flag=3 "}) {
+        if (header.find(mark) != std::string_view::npos) assembly.circular[contig] = 1;
+    }
+    // hifiasm and miniasm end the name of a circle in c, as in s1.ctg000002c.
+    const std::string_view name = take_field(header, " \t");
+    if (name.size() >= 10 && name.ends_with('c') && name.substr(name.size() - 9, 2) == "tg")
+        assembly.circular[contig] = 1;
+}
+
+}  // namespace
+
+void add_header_facts(const std::string& fasta, const Items& contigs, Assembly& assembly) {
+    if (is_stream(fasta)) {
+        for (std::size_t contig = 0; contig < contigs.size(); ++contig) record(contigs.names[contig], contig, assembly);
+        return;
+    }
+    const NameIndex index(contigs.names);
+    SequenceReader reader(fasta);
+    for (RecordBatch batch; reader.next(batch);) {
+        for (const SequenceRecord& entry : batch.records) {
+            if (const auto contig = index.find(entry.name())) record(entry.header, *contig, assembly);
+        }
+    }
+}
+
+}  // namespace magloom::assembly

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "listing.hpp"
+#include "magloom/artifacts/assembly.hpp"
+
+namespace magloom::bins {
+
+/// What to do with a sequence that a listing puts into two groups.
+enum class Conflicts { refuse, unbin };
+
+/// The listing's groups, on these contigs. Throws InputError if it bins a name that is not among them.
+/// With an assembly whose segments are the contigs, the names may be the segments', such as NODE_7 of MEGAHIT's FASTG.
+Labels label_contigs(const Listing& listing, const Items& contigs, const Assembly* assembly, Conflicts conflicts,
+                     std::vector<std::string>& notes);
+
+/// The sequences that the listing puts into a group, once each. A length that is not stated is taken from `known`.
+Listing distinct_rows(const Listing& listing, const Items* known, Conflicts conflicts, std::vector<std::string>& notes);
+
+}  // namespace magloom::bins

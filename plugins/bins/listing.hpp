@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "magloom/artifacts/items.hpp"
+#include "magloom/artifacts/labels.hpp"
+
+namespace magloom::bins {
+
+/// What a table or a set of FASTA files says, row by row. A name may recur.
+struct Listing {
+    std::string source;
+    Items rows;     ///< A length is 0 when it is not stated.
+    Labels groups;  ///< Of the rows.
+
+    /// Numbers the groups in the order of their names, so that the order of rows and files does not matter.
+    /// An empty label is no group.
+    void set_groups(const StringTable& labels);
+};
+
+/// What the label 0 means: MetaBAT2 gives it to unbinned contigs, while CONCOCT and SemiBin2 count their bins from it.
+enum class Zero { guess, bin, unbinned };
+
+struct TableOptions {
+    /// The truth has lengths in a third column even without a header, and a genome called 0 is a genome.
+    bool is_truth = false;
+    Zero zero = Zero::guess;
+};
+
+/// `known` are the sequences that the table should be about, if any are: they help to tell its columns and its dialect.
+/// `notes` gets a line for each guess that the user should hear of.
+Listing read_table(const std::string& path, const Items* known, TableOptions options, std::vector<std::string>& notes);
+
+/// Each file is a bin, named after the file.
+Listing read_sequence_files(const std::string& source, const std::vector<std::string>& files);
+
+/// A listing for each table and each folder among `paths`, and one for all the FASTA or FASTQ files together.
+std::vector<Listing> read_listings(const std::vector<std::string>& paths, const Items* known, TableOptions options,
+                                   std::vector<std::string>& notes);
+
+/// True for a label or file name that programs give to what they did not bin.
+bool means_unbinned(std::string_view label);
+
+}  // namespace magloom::bins

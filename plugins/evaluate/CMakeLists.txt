@@ -1,0 +1,1 @@
+shipped_plugin(nlohmann_json::nlohmann_json)
