@@ -10,7 +10,9 @@ include(cmake/Dependencies.cmake)
 include(sdk/cmake/MagloomPlugin.cmake)
 
 add_subdirectory(sdk)
+add_subdirectory(framework)
 add_subdirectory(plugins)
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -37,6 +37,7 @@ public:
     explicit NameIndex(const StringTable& names);
 
     std::optional<std::uint32_t> find(std::string_view name) const;
+    std::size_t distinct_count() const { return used_; }
     /// Indexes a row that was appended later.
     void add(std::uint32_t row);
 

@@ -17,6 +17,11 @@ std::vector<std::vector<std::uint32_t>> Labels::members() const {
     return lists;
 }
 
+std::string_view Labels::name_of(std::size_t item) const {
+    const auto group = static_cast<std::size_t>(groups[item]);
+    return group < names.size() ? names[group] : std::string_view();
+}
+
 void Labels::drop_empty_groups() {
     std::vector<std::int32_t> renumbered(group_count(), kNone);
     for (const auto group : groups) {

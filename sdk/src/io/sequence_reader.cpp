@@ -14,6 +14,11 @@ std::string_view SequenceRecord::name() const {
     return {begin, std::find_if(begin, header.end(), blank)};
 }
 
+void SequenceRecord::append_to(std::string& text, bool as_fastq) const {
+    text.append(as_fastq ? "@" : ">").append(header).append("\n").append(bases).append("\n");
+    if (as_fastq) text.append("+\n").append(qualities).append(bases.size() - qualities.size(), '!').append("\n");
+}
+
 void refuse_record(const RecordBatch& batch, std::size_t record, std::string_view header, std::string_view cause) {
     const std::string name = excerpt(SequenceRecord{header, {}, {}}.name());
     throw InputError("{}, record {}{}: {}", batch.path, batch.first + record + 1, name.empty() ? "" : " (" + name + ")",

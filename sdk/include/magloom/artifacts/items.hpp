@@ -15,6 +15,7 @@ struct Items {
 
     StringTable names;  ///< Distinct.
     std::vector<std::uint32_t> lengths;
+    bool assembled = false;  ///< Contigs, which hold each part of a genome once, and not reads.
 
     // Each of the rest is empty when it is not recorded.
     std::vector<float> gc;               ///< Share of G and C among the known bases; NaN if there are none.
@@ -27,7 +28,7 @@ struct Items {
 
     std::size_t row_count() const { return size(); }
     Items select(Rows rows) const;
-    void serialize(Archive& archive) { archive(names, lengths, gc, error_rates, samples, sample_names); }
+    void serialize(Archive& archive) { archive(names, lengths, assembled, gc, error_rates, samples, sample_names); }
 };
 
 }  // namespace magloom

@@ -32,6 +32,8 @@ struct Labels {
     std::size_t group_count() const;
     /// The items of each group.
     std::vector<std::vector<std::uint32_t>> members() const;
+    /// The name of an item's group. Empty if it has no group, or the group no name.
+    std::string_view name_of(std::size_t item) const;
     /// Renumbers the groups so that none is empty, keeping their order and names.
     void drop_empty_groups();
 

@@ -20,6 +20,8 @@ struct SequenceRecord {
 
     /// The header's first word.
     std::string_view name() const;
+    /// Spells the record as unwrapped FASTA or FASTQ. Missing qualities become '!'.
+    void append_to(std::string& text, bool as_fastq) const;
 };
 
 /// About a megabyte of whole records, and the text that they point into.

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "magloom/artifacts/matrix.hpp"
+#include "magloom/artifacts/reads.hpp"
+#include "magloom/context.hpp"
+
+namespace magloom::composition {
+
+/// The share of each canonical k-mer among a sequence's k-mers: 32 columns for k = 3, and 136 for k = 4. A column is
+/// named by the alphabetically first of its two strands, and the columns are in that order.
+/// A sequence without a k-mer has a missing row.
+Matrix composition_profiles(const Reads& reads, unsigned k, Context* progress = nullptr);
+
+}  // namespace magloom::composition
