@@ -105,12 +105,12 @@ void cover(const Alignment& alignment, const Placement& placement, Coverage& cov
         if ((consumes & 2) == 0) continue;
         const std::uint32_t reached = std::min(end + bam_cigar_oplen(alignment.cigar(i)), placement.end);
         if ((consumes & 1) == 0) {
-            coverage.add(placement.contig, begin, end, placement.divergence);
+            coverage.add(placement, begin, end);
             begin = reached;
         }
         end = reached;
     }
-    coverage.add(placement.contig, begin, end, placement.divergence);
+    coverage.add(placement, begin, end);
 }
 
 void note_mate(const Alignment& alignment, const Placement& placement, SampleTally& tally) {

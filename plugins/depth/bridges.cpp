@@ -89,9 +89,9 @@ std::vector<Result> Bridges::for_each_fragment(Collect collect) const {
     return all;
 }
 
-std::vector<Link> Bridges::links(const Inserts& inserts, std::uint32_t max_divergence) const {
+std::vector<Link> Bridges::links(const Inserts& inserts, const DivergenceLimits& limits) const {
     const auto doubtful = [&](const Placement& at) {
-        return at.quality < kMinQuality || at.divergence > max_divergence;
+        return at.quality < kMinQuality || at.divergence > limits[at.is_long_read()];
     };
     auto links = for_each_fragment<Link>([&](std::vector<Placement>& placements, std::vector<Link>& found) {
         if (is_pair(placements)) {

@@ -38,7 +38,7 @@ public:
     }
 
     /// Sorted by their contigs.
-    std::vector<Link> links(const Inserts& inserts, std::uint32_t max_divergence) const;
+    std::vector<Link> links(const Inserts& inserts, const DivergenceLimits& limits) const;
     /// All pairs, wherever their mates lie on the two contigs. Their library is 0.
     std::vector<MatePair> mate_pairs() const;
 

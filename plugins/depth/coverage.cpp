@@ -49,7 +49,7 @@ struct Sweep {
 Coverage::Coverage(std::span<const std::uint32_t> contig_lengths, Room room)
     : starts_(lay_end_to_end(contig_lengths)), tiles_(starts_.back() / kTileBases + 1, std::move(room)) {}
 
-Moments Coverage::moments(std::uint32_t max_divergence) const {
+Moments Coverage::moments(const DivergenceLimits& limits) const {
     const std::size_t contig_count = starts_.size() - 1;
     std::vector<Sums> sums(contig_count);
     PerWorker<std::vector<std::int32_t>> buffers;
@@ -60,7 +60,7 @@ Moments Coverage::moments(std::uint32_t max_divergence) const {
         tiles_.for_each_part(tile, [&](const std::vector<Span>& spans) {
             covered = true;
             for (const Span& span : spans) {
-                const int counted = span.divergence <= max_divergence;
+                const int counted = span.divergence <= limits[span.long_read];
                 steps[span.offset] += counted;
                 steps[span.offset + span.length] -= counted;
             }

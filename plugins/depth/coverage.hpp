@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "placement.hpp"
 #include "spill_buckets.hpp"
 
 namespace magloom::depth {
@@ -24,24 +25,25 @@ class Coverage {
 public:
     Coverage(std::span<const std::uint32_t> contig_lengths, Room room);
 
-    /// Covers [begin, end), which lies within the contig. `divergence` is at most 1000.
-    void add(std::uint32_t contig, std::uint32_t begin, std::uint32_t end, std::uint32_t divergence) {
-        const std::uint64_t last = starts_[contig] + end;
-        for (std::uint64_t at = starts_[contig] + begin; at < last;) {
+    /// Covers [begin, end), which lies within the read's placement.
+    void add(const Placement& read, std::uint32_t begin, std::uint32_t end) {
+        const std::uint64_t last = starts_[read.contig] + end;
+        for (std::uint64_t at = starts_[read.contig] + begin; at < last;) {
             const auto offset = static_cast<std::uint32_t>(at % kTileBases);
             const auto length = static_cast<std::uint32_t>(std::min<std::uint64_t>(last - at, kTileBases - offset));
-            tiles_.add(at / kTileBases, {offset, divergence, length});
+            tiles_.add(at / kTileBases, {offset, read.is_long_read(), read.divergence, length});
             at += length;
         }
     }
 
-    Moments moments(std::uint32_t max_divergence) const;
+    Moments moments(const DivergenceLimits& limits) const;
 
 private:
     /// The contigs are laid end to end and cut into tiles, whose counters fit a core's cache.
     static constexpr std::uint32_t kTileBases = 1 << 17;
     struct Span {
-        std::uint32_t offset : 22;
+        std::uint32_t offset : 21;
+        std::uint32_t long_read : 1;
         std::uint32_t divergence : 10;
         std::uint32_t length;
     };

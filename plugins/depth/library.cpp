@@ -1,5 +1,6 @@
 #include "library.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <span>
 
@@ -8,7 +9,6 @@ namespace {
 
 /// MetaBAT's 97% identity, which keeps most reads of related species out.
 constexpr std::uint32_t kStrainDivergence = 30;
-constexpr std::uint64_t kLongestShortRead = 500;
 
 std::uint64_t total(std::span<const std::uint64_t> histogram) {
     return std::accumulate(histogram.begin(), histogram.end(), std::uint64_t{0});
@@ -24,19 +24,26 @@ std::uint32_t quantile(std::span<const std::uint64_t> histogram, double share) {
 
 }  // namespace
 
-std::uint32_t LibraryProfile::median_divergence() const { return quantile(bases_by_divergence_, 0.5); }
-
-std::uint32_t LibraryProfile::max_divergence() const {
-    const std::uint32_t median = median_divergence();
-    // Accurate short reads owe their divergence to strains rather than errors, so it earns them no allowance.
-    const bool short_reads = total(bases_by_divergence_) <= kLongestShortRead * reads_;
-    if (short_reads && median <= kStrainDivergence) return kStrainDivergence;
-    // Error rates differ between the reads of one run by about half of their median.
-    return std::min(kMaxDivergence, kStrainDivergence + median * 3 / 2);
+DivergenceLimits LibraryProfile::limits() const {
+    DivergenceLimits limits{};
+    for (const bool long_reads : {false, true}) {
+        const std::uint32_t median = quantile(bases_by_divergence_[long_reads], 0.5);
+        // Accurate short reads owe their divergence to strains rather than errors, so it earns them no allowance.
+        // Otherwise it covers the spread of error rates between the reads of one run.
+        const std::uint32_t allowance = !long_reads && median <= kStrainDivergence ? 0 : median * 3 / 2;
+        limits[long_reads] = std::min(kMaxDivergence, kStrainDivergence + allowance);
+    }
+    return limits;
 }
 
-std::uint64_t LibraryProfile::bases_within(std::uint32_t divergence) const {
-    return total(std::span(bases_by_divergence_).first(divergence + 1));
+FilterSummary LibraryProfile::summarise(const DivergenceLimits& limits) const {
+    const bool long_reads = total(bases_by_divergence_[1]) > total(bases_by_divergence_[0]);
+    const std::span<const std::uint64_t> bases = bases_by_divergence_[long_reads];
+    const auto identity = [](double divergence) { return 1 - divergence / kMaxDivergence; };
+    return {.median_identity = identity(quantile(bases, 0.5)),
+            .min_identity = identity(limits[long_reads]),
+            .kept_share = static_cast<double>(total(bases.first(limits[long_reads] + 1))) /
+                          std::max(1.0, static_cast<double>(total(bases)))};
 }
 
 Inserts LibraryProfile::inserts() const {

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace magloom::depth {
 
 /// Divergence is counted in edits per thousand aligned bases.
 inline constexpr std::uint32_t kMaxDivergence = 1000;
+
+/// The most that a short read, and a long one, may diverge and still count. One sample may hold both kinds.
+using DivergenceLimits = std::array<std::uint32_t, 2>;
+inline constexpr std::uint32_t kLongestShortRead = 500;
 
 enum class Mate : std::uint8_t { none, first, second };
 
@@ -23,6 +28,7 @@ struct Placement {
     Mate mate = Mate::none;
 
     std::uint32_t length() const { return end - begin; }
+    bool is_long_read() const { return bases_before + length() + bases_after > kLongestShortRead; }
     /// Bases of the contig that the read would run into if it went on, and those behind its start.
     std::uint32_t room_ahead(std::uint32_t contig_length) const { return reverse ? begin : contig_length - end; }
     std::uint32_t room_behind(std::uint32_t contig_length) const { return reverse ? contig_length - end : begin; }

@@ -153,7 +153,7 @@ void Placer::add_to(SampleTally& tally) const {
     for (const Insert& insert : inserts_) tally.profile.add_insert(insert.size, insert.face_inward);
     for (const auto& [fragment, placement, mate_elsewhere] : found_) {
         tally.profile.add_read(placement);
-        if (tally.coverage) tally.coverage->add(placement.contig, placement.begin, placement.end, placement.divergence);
+        if (tally.coverage) tally.coverage->add(placement, placement.begin, placement.end);
         if (!tally.bridges) continue;
         if (mate_elsewhere) tally.bridges->add_mate(fragment, placement);
         if (placement.mate == Mate::none) tally.bridges->add_part(fragment, placement);

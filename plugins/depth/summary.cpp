@@ -16,10 +16,10 @@ void report_samples(const std::string& title, std::span<const SampleSummary> sam
     for (const SampleSummary& sample : samples) {
         const std::string insert_size = sample.insert_size == 0 ? "unknown" : std::to_string(sample.insert_size);
         section.rows.push_back({sample.name, std::to_string(sample.reads), percent(sample.placed_share),
-                                percent(sample.median_identity), percent(sample.min_identity),
-                                percent(sample.passed_share), insert_size});
+                                percent(sample.filter.median_identity), percent(sample.filter.min_identity),
+                                percent(sample.filter.kept_share), insert_size});
         context.info("{}: {} reads, {} placed, identity limit {}{}", sample.name, sample.reads,
-                     percent(sample.placed_share), percent(sample.min_identity),
+                     percent(sample.placed_share), percent(sample.filter.min_identity),
                      sample.insert_size == 0 ? "" : ", insert size " + insert_size);
         if (sample.placed_share == 0) {
             context.warn("{}: no read lies on the contigs, so its depth is 0 everywhere", sample.name);

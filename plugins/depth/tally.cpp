@@ -10,10 +10,6 @@
 namespace magloom::depth {
 namespace {
 
-double share(std::uint64_t part, std::uint64_t whole) {
-    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
 void set_column(Matrix& matrix, std::size_t column, const std::vector<float>& values, const SampleTally& tally) {
     if (matrix.columns == 0) return;
     for (std::size_t row = 0; row < matrix.rows; ++row) matrix(row, column) = values[row];
@@ -57,28 +53,21 @@ Measurements measure_samples(const Items& contigs, const std::vector<std::string
         fill(sample, tally);
         const LibraryProfile& profile = tally.profile;
         const Inserts inserts = profile.inserts();
-        const std::uint32_t max_divergence = settings.min_identity
-                                                 ? std::lround((1 - *settings.min_identity) * kMaxDivergence)
-                                                 : profile.max_divergence();
+        DivergenceLimits limits = profile.limits();
+        if (settings.min_identity) limits.fill(std::lround((1 - *settings.min_identity) * kMaxDivergence));
         if (tally.coverage) {
-            const Moments moments = tally.coverage->moments(max_divergence);
+            const Moments moments = tally.coverage->moments(limits);
             set_column(result.means, sample, moments.means, tally);
             set_column(result.variances, sample, moments.variances, tally);
         }
         if (tally.bridges && settings.pairs) pairs[sample] = tally.bridges->mate_pairs();
         if (tally.bridges && settings.links) {
-            const std::vector<Link> own = tally.bridges->links(inserts, max_divergence);
+            const std::vector<Link> own = tally.bridges->links(inserts, limits);
             const std::scoped_lock lock(links_mutex);
             add_links(links, own);
         }
-        result.samples[sample] = {
-            .name = names[sample],
-            .reads = tally.reads,
-            .placed_share = share(tally.placed_reads, tally.reads),
-            .median_identity = 1 - share(profile.median_divergence(), kMaxDivergence),
-            .min_identity = 1 - share(max_divergence, kMaxDivergence),
-            .passed_share = share(profile.bases_within(max_divergence), profile.bases_within(kMaxDivergence)),
-            .insert_size = inserts.median};
+        const double placed = static_cast<double>(tally.placed_reads) / std::max(1.0, static_cast<double>(tally.reads));
+        result.samples[sample] = {names[sample], tally.reads, placed, profile.summarise(limits), inserts.median};
     });
 
     blank_incomplete_rows(result.means);

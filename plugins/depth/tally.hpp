@@ -42,9 +42,7 @@ struct SampleSummary {
     std::string name;
     std::uint64_t reads = 0;
     double placed_share = 0;
-    double median_identity = 0;
-    double min_identity = 0;
-    double passed_share = 0;  ///< Of the placed bases, those that pass the identity filter.
+    FilterSummary filter;
     std::uint32_t insert_size = 0;
 };
 

@@ -12,13 +12,14 @@ struct Resolve final : Stage {
                                 "grouping",
                                 "How files outside the sheet form samples: as their names say, or all as one.",
                                 {.value = "by-name", .choices = {"by-name", "one"}}};
+    Param<std::string> sample{this, "sample", "Makes all files outside the sheet one sample of this name."};
     OptionalOutput<Paths> files{this, "files", "All files, with their samples. Absent if there are none."};
 
     void run(Context& context) override {
         const bool by_name = *grouping == "by-name";
         std::vector<ListedFile> listed = sheet ? read_sample_sheet(sheet->files.front()) : std::vector<ListedFile>();
         for (const Paths* given : reads.get()) {
-            for (const std::string& path : given->files) listed.push_back({path, by_name ? "" : "reads"});
+            for (const std::string& path : given->files) listed.push_back({path, sample.get().value_or(by_name ? "" : "reads")});
         }
         if (listed.empty()) return;
 

@@ -20,12 +20,12 @@ TEST_CASE("coverage equals a count at every base, in memory or spilled") {
         const auto contig = static_cast<std::uint32_t>(random.below(lengths.size() - 1));
         const auto begin = static_cast<std::uint32_t>(random.below(lengths[contig] + 1));
         const auto end = static_cast<std::uint32_t>(begin + random.below(lengths[contig] - begin + 1));
-        const auto divergence = static_cast<std::uint32_t>(28 + random.below(4));
-        coverage.add(contig, begin, end, divergence);
-        for (std::uint32_t at = begin; at < end && divergence <= 30; ++at) ++counts[contig][at];
+        const auto divergence = static_cast<std::uint16_t>(28 + random.below(4));
+        coverage.add({.contig = contig, .begin = begin, .end = end, .divergence = divergence}, begin, end);
+        for (std::uint32_t at = begin; at < end && divergence <= (end - begin > 500 ? 30 : 29); ++at) ++counts[contig][at];
     }
 
-    const Moments moments = coverage.moments(30);
+    const Moments moments = coverage.moments({29, 30});
     for (std::size_t contig = 0; contig < lengths.size(); ++contig) {
         const int edge = lengths[contig] > 151 ? 75 : 0;
         const std::vector<int> inner(counts[contig].begin() + edge, counts[contig].end() - edge);
@@ -41,8 +41,10 @@ TEST_CASE("coverage equals a count at every base, in memory or spilled") {
 TEST_CASE("the identity limit is 97% for accurate short reads, and follows the errors of others") {
     const auto limit = [](std::uint32_t length, std::uint16_t divergence) {
         LibraryProfile profile;
+        // Reads of the other kind have no say.
+        profile.add_read({.end = length > 500 ? 500U : 90'000U, .divergence = 300});
         profile.add_read({.end = length, .divergence = divergence});
-        return profile.max_divergence();
+        return profile.limits()[length > 500];
     };
     CHECK(limit(150, 0) == 30);
     CHECK(limit(150, 20) == 30);
@@ -68,7 +70,7 @@ TEST_CASE("a pair links two contigs only if both mates point off an end, within 
         bridges.add_mate(7, {1, begin, begin + 100, 0, 0, 0, quality, reverse, Mate::second});
         bridges.add_mate(7, {0, 4800, 4900, 0, 0, 0, 60, !face_inward, Mate::first});
         CHECK(bridges.mate_pairs().size() == 1);
-        return bridges.links({400, 500, face_inward}, 30).size();
+        return bridges.links({400, 500, face_inward}, {30, 30}).size();
     };
     CHECK(count(100, true) == 1);
     CHECK(count(4800, false) == 1);
@@ -86,7 +88,7 @@ TEST_CASE("a long read links all the contigs that it runs through, once each, bu
     bridges.add_part(1, {1, 0, 1000, 3000, 5000, 0, 60, false});
     bridges.add_part(1, {3, 3000, 6000, 6000, 0, 0, 60, false});
     bridges.add_part(1, {0, 7000, 9000, 0, 7000, 0, 60, false});
-    const std::vector<Link> found = bridges.links({}, 30);
+    const std::vector<Link> found = bridges.links({}, {30, 30});
     CHECK(std::ranges::count(found, Link{{2, 3}, 1}) == 0);
     for (const Link& link : {Link{{0, 1}, 1}, Link{{0, 2}, 1}, Link{{1, 2}, 1}})
         CHECK(std::ranges::count(found, link) == 1);
