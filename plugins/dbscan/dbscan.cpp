@@ -50,12 +50,15 @@ double knee(std::span<const double> rising) {
     return rising[deepest];
 }
 
-double knee_distance(const Matrix& points) {
+double estimate_radius(const Matrix& points, const RadiusRule& rule) {
     if (points.rows < 2) return 0;
-    auto distances = squared_distances_to_nearest(PointTree(points), points.rows, 2);
+    const std::size_t rank = std::min(rule.neighbour + 1, points.rows);
+    auto distances = squared_distances_to_nearest(PointTree(points), points.rows, rank);
     for (double& distance : distances) distance = std::sqrt(distance);
     std::ranges::sort(distances);
-    return knee(std::span(distances).subspan(distances.size() / 2));
+    const auto upper_half = std::span(distances).subspan(distances.size() / 2);
+    const double radius = rule.knee_factor * knee(upper_half);
+    return rule.median_cap > 0 ? std::min(radius, rule.median_cap * upper_half.front()) : radius;
 }
 
 }  // namespace magloom::dbscan

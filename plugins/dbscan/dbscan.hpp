@@ -14,7 +14,13 @@ Labels cluster(const Matrix& points, double radius, std::size_t min_points);
 /// The value at which a rising, convex curve lies farthest below the line between its ends (Satopaa et al. 2011).
 double knee(std::span<const double> rising);
 
-/// The knee of the upper half of the sorted distances from each row to its nearest other row.
-double knee_distance(const Matrix& points);
+/// The defaults are MetaBCC-LR's.
+struct RadiusRule {
+    std::size_t neighbour = 1;  ///< Distances are those from each row to its nearest other row, its second nearest...
+    double knee_factor = 6;     ///< Multiplies the knee of the upper half of the sorted distances.
+    double median_cap = 0;      ///< Unless 0, the radius is at most this many times the median distance.
+};
+
+double estimate_radius(const Matrix& points, const RadiusRule& rule);
 
 }  // namespace magloom::dbscan

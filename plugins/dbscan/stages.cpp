@@ -6,12 +6,19 @@ namespace {
 
 struct Cluster final : Stage {
     Input<Matrix> points{this, "points", "Rows to cluster. Missing rows join no cluster."};
-    Param<double> radius{
-        this, "radius", "DBSCAN's epsilon. By default, knee_factor times the knee distance.", {.min = 0}};
+    Param<double> radius{this, "radius", "DBSCAN's epsilon. By default, estimated from the data.", {.min = 0}};
+    Param<int> neighbour{this,
+                         "neighbour",
+                         "The radius is estimated from each row's distance to this nearest neighbour.",
+                         {.value = 1, .min = 1, .max = 10'000}};
     Param<double> knee_factor{this,
                               "knee_factor",
-                              "The radius, in units of the knee of the sorted distances to the nearest neighbour.",
+                              "The radius, in units of the knee of those distances when sorted.",
                               {.value = 6, .min = 0}};
+    Param<double> median_cap{this,
+                             "median_cap",
+                             "Most that the estimate may be, in units of the median distance; 0 sets no cap.",
+                             {.value = 0, .min = 0}};
     Param<int> min_points{this,
                           "min_points",
                           "Rows within the radius of a core row, itself included.",
@@ -27,7 +34,8 @@ struct Cluster final : Stage {
             found.groups.assign(rows.size(), 0);
         } else {
             const Matrix present = points->select(rows);
-            const double epsilon = radius.get() ? *radius : *knee_factor * knee_distance(present);
+            const RadiusRule rule{static_cast<std::size_t>(*neighbour), *knee_factor, *median_cap};
+            const double epsilon = radius.get() ? *radius : estimate_radius(present, rule);
             found = cluster(present, epsilon, *min_points);
             context.debug("{} clusters among {} rows at radius {:.3g}", found.group_count(), rows.size(), epsilon);
         }

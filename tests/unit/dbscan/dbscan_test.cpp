@@ -59,13 +59,17 @@ TEST_CASE("the knee is where the curve turns") {
     CHECK(knee(std::vector<double>{1, 1.1, 1.2, 1.3, 5, 9}) == 1.3);
     CHECK(knee(std::vector<double>{2}) == 2);
     // The nearest distances are 1, 1, 1, 1, 2, 3, 10 and 20.
-    CHECK(knee_distance(column_of({0, 1, 2, 3, 5, 8, 18, 38})) == 3);
+    const Matrix points = column_of({0, 1, 2, 3, 5, 8, 18, 38});
+    CHECK(estimate_radius(points, {}) == 6 * 3);
+    CHECK(estimate_radius(points, {.median_cap = 1.5}) == 1.5 * 2);
+    // The second nearest are at 1, 1, 2, 2, 3, 5, 13 and 30.
+    CHECK(estimate_radius(points, {.neighbour = 2, .knee_factor = 1}) == 13);
 }
 
 TEST_CASE("equal rows form one cluster, and too few rows none") {
     const Matrix equal(20'000, 2, 3);
-    CHECK(cluster(equal, knee_distance(equal), 5).groups == std::vector(20'000, 0));
+    CHECK(cluster(equal, estimate_radius(equal, {}), 5).groups == std::vector(20'000, 0));
     const std::size_t rows = GENERATE(0, 1, 3);
     const Matrix few = test::blobs(rows, 2, 1, 1);
-    CHECK(cluster(few, knee_distance(few), 5).groups == std::vector(rows, Labels::kNone));
+    CHECK(cluster(few, estimate_radius(few, {.neighbour = 5}), 5).groups == std::vector(rows, Labels::kNone));
 }
