@@ -31,9 +31,8 @@ void ChainFinder::find(const SeedIndex& index, const Sketch& sketch, const Sketc
                        std::vector<Chain>& chains) {
     hits_.clear();
     for (std::uint32_t i = 0; i < read.seed_count; ++i) {
-        index.prefetch(sketch.seeds, read.first_seed + i);
         const Seed seed = sketch.seeds[read.first_seed + i];
-        index.for_each_match(seed.key, [&](const SeedIndex::Match& match) {
+        index.for_each_match(sketch.seeds, read.first_seed + i, [&](const SeedIndex::Match& match) {
             const std::uint64_t strand = 2 * match.contig + (match.reverse ? 1 : 0);
             const std::uint32_t diagonal =
                 match.position + (match.reverse ? seed.position : read.length - seed.position);

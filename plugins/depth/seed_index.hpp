@@ -22,15 +22,17 @@ public:
         bool reverse;
     };
 
-    /// Starts fetching what looking up seeds[index] will need, a few seeds later. Call it for each index in turn.
-    void prefetch(std::span<const Seed> seeds, std::size_t index) const {
-        if (index + 2 * kLead < seeds.size()) __builtin_prefetch(&starts_[slot_of(seeds[index + 2 * kLead].key)]);
-        if (index + kLead < seeds.size()) __builtin_prefetch(&entries_[starts_[slot_of(seeds[index + kLead].key)]]);
-    }
-
-    /// Calls visit(match) in no particular order. A seed with dozens of copies tells little, and finds none.
+    /// Calls visit(match) for seeds[index], in no particular order. A seed with dozens of copies tells little, and
+    /// finds none. Go through the seeds in order: each call starts fetching what later ones will need.
     template <class Visit>
-    void for_each_match(std::uint32_t key, Visit visit) const {
+    void for_each_match(std::span<const Seed> seeds, std::size_t index, Visit visit) const {
+        if (index + 2 * kLead < seeds.size()) {
+            __builtin_prefetch(&starts_[slot_of(seeds[index + 2 * kLead].key)]);
+            const std::size_t soon = slot_of(seeds[index + kLead].key);
+            __builtin_prefetch(&entries_[starts_[soon]]);
+            __builtin_prefetch(&entries_[starts_[soon + 1]]);
+        }
+        const std::uint32_t key = seeds[index].key;
         const std::uint32_t begin = starts_[slot_of(key)];
         const std::uint32_t end = starts_[slot_of(key) + 1];
         if (end - begin > kFullestSlot) return;
