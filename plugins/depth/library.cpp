@@ -27,10 +27,10 @@ std::uint32_t quantile(std::span<const std::uint64_t> histogram, double share) {
 DivergenceLimits LibraryProfile::limits() const {
     DivergenceLimits limits{};
     for (const bool long_reads : {false, true}) {
-        const std::uint32_t median = quantile(bases_by_divergence_[long_reads], 0.5);
-        // Accurate short reads owe their divergence to strains rather than errors, so it earns them no allowance.
-        // Otherwise it covers the spread of error rates between the reads of one run.
-        const std::uint32_t allowance = !long_reads && median <= kStrainDivergence ? 0 : median * 3 / 2;
+        const Histogram& bases = bases_by_divergence_[long_reads];
+        // If a tenth of short reads pass as it is, the rest owe their divergence to other strains, not to errors.
+        const bool accurate = !long_reads && quantile(bases, 0.1) <= kStrainDivergence;
+        const std::uint32_t allowance = accurate ? 0 : quantile(bases, 0.5) * 3 / 2;
         limits[long_reads] = std::min(kMaxDivergence, kStrainDivergence + allowance);
     }
     return limits;

@@ -53,6 +53,12 @@ TEST_CASE("the identity limit is 97% for accurate short reads, and follows the e
     CHECK(limit(400, 80) == 150);
 }
 
+TEST_CASE("short reads of other strains do not loosen the limit, even if they are the majority") {
+    LibraryProfile profile;
+    for (const std::uint16_t divergence : {7, 50, 60, 70, 80}) profile.add_read({.end = 150, .divergence = divergence});
+    CHECK(profile.limits()[0] == 30);
+}
+
 TEST_CASE("the insert size comes from the commoner orientation") {
     LibraryProfile profile;
     CHECK(profile.inserts().median == 0);
