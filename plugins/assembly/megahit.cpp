@@ -29,6 +29,11 @@ std::uint64_t hash_bases(const StrandView& view, std::uint32_t start, std::uint3
     return hash;
 }
 
+std::span<const End> with_hash(const std::vector<End>& sorted, std::uint64_t hash) {
+    return {std::ranges::lower_bound(sorted, hash, {}, &End::hash),
+            std::ranges::upper_bound(sorted, hash, {}, &End::hash)};
+}
+
 }  // namespace
 
 std::optional<std::uint32_t> megahit_k(const Items& contigs) {
@@ -66,9 +71,9 @@ Assembly graph_from_overlaps(const Items& contigs, const Reads& bases, std::uint
 
     Assembly assembly = without_graph(contigs.size());
     for (const End& end : ends) {
-        const auto following = std::ranges::equal_range(starts, end.hash, {}, &End::hash);
+        const auto following = with_hash(starts, end.hash);
         if (end.hash == 0 || following.empty() || following.size() > kMostBranches) continue;
-        if (std::ranges::equal_range(ends, end.hash, {}, &End::hash).size() > kMostBranches) continue;
+        if (with_hash(ends, end.hash).size() > kMostBranches) continue;
         for (const End& start : following) {
             assembly.links.push_back({end.strand, start.strand});
             if (end.strand == start.strand) assembly.circular[end.strand.segment()] = 1;

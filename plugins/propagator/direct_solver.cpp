@@ -173,7 +173,7 @@ DirectSolver::DirectSolver(const Views& views, std::span<const std::int32_t> lab
                components_[last].bins.size() <= 2 * components_[first].bins.size()) {
             ++last;
         }
-        groups.push_back(std::span(components_).subspan(first, last - first));
+        groups.emplace_back(&components_[first], last - first);
     }
 
     std::vector<int> row_of(labels.size());
