@@ -73,7 +73,7 @@ private:
 Matrix composition_profiles(const Reads& reads, unsigned k, Context* progress) {
     std::map<std::string, std::uint64_t> columns;
     for (std::uint64_t kmer = 0; kmer <= kmer_mask(k); ++kmer) {
-        columns.emplace(std::min(spell_kmer(kmer, k), spell_kmer(reverse_complement(kmer, k), k)), kmer);
+        columns.emplace(spell_canonical(kmer, k), kmer);
     }
     Matrix profiles(reads.size(), columns.size(), Matrix::kMissing);
     std::vector<std::pair<std::uint64_t, std::uint64_t>> strands;

@@ -30,6 +30,11 @@ inline std::string spell_kmer(std::uint64_t kmer, unsigned k) {
     return letters;
 }
 
+/// The alphabetically first of the two strands, as other tools list k-mers.
+inline std::string spell_canonical(std::uint64_t kmer, unsigned k) {
+    return std::min(spell_kmer(kmer, k), spell_kmer(reverse_complement(kmer, k), k));
+}
+
 /// Calls visit(forward, reverse_complement, position) for every k-mer free of N, from left to right.
 template <class Visit>
 void for_each_kmer(const PackedSequence& sequence, unsigned k, Visit visit) {

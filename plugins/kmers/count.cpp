@@ -1,0 +1,143 @@
+#include "count.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "magloom/error.hpp"
+#include "magloom/parallel.hpp"
+#include "slots.hpp"
+
+namespace magloom::kmers {
+namespace {
+
+/// An increment at a random place of a 1 GiB table waits for memory. So slots are first dealt into queues, one for each
+/// slice of the table that fits a core's cache, and a slice is fetched only when a long queue waits for it.
+///
+/// A queue is a row of chunks. Each thread fills a chunk of its own for every slice, and swaps it for an empty one of
+/// the queue when it is full. Memory is fixed however skewed the k-mers are, and threads never wait for a common step.
+class SlicedCounter {
+public:
+    static constexpr std::size_t kChunk = 1024;  // Slots. A chunk is 4 KiB, and aligned to that.
+    static constexpr unsigned kSliceBits = 18;
+
+    static std::size_t slice_count(unsigned k) { return std::max<std::size_t>(1, slot_count(k) >> kSliceBits); }
+
+    SlicedCounter(unsigned k, std::size_t queue_length)
+        : table_(slot_count(k)),
+          queues_(slice_count(k)),
+          chunks_(queues_.size() * (queue_length + worker_count()) * kChunk) {
+        std::uint32_t* next = chunks_.data();
+        const auto take_chunks = [&](std::vector<std::uint32_t*>& chunks, std::size_t count) {
+            while (chunks.size() < count) chunks.push_back(std::exchange(next, next + kChunk));
+        };
+        cursors_.for_each([&](auto& cursors) { take_chunks(cursors, queues_.size()); });
+        for (Queue& queue : queues_) take_chunks(queue.chunks, queue_length);
+    }
+
+    void add(std::span<const std::uint32_t> slots) {
+        std::uint32_t** const cursors = cursors_.local().data();
+        for (const auto slot : slots) {
+            std::uint32_t*& cursor = cursors[slot >> kSliceBits];
+            std::uint32_t* const place = cursor;
+            __builtin_prefetch(place + 24, 1);
+            *place = slot;
+            cursor = place + 1;
+            if (filled(place + 1) == 0) [[unlikely]]
+                cursor = hand_in(slot >> kSliceBits, place + 1 - kChunk);
+        }
+    }
+
+    LargeArray<std::uint16_t> finish() {
+        parallel_for(queues_.size(), [&](std::size_t slice) {
+            drain(slice);
+            cursors_.for_each([&](auto& cursors) {
+                increment({cursors[slice] - filled(cursors[slice]), cursors[slice]});
+            });
+        });
+        return std::move(table_);
+    }
+
+private:
+    struct alignas(64) Queue {
+        std::mutex mutex;  ///< Guards the slice too.
+        std::vector<std::uint32_t*> chunks;
+        std::size_t full = 0;
+    };
+
+    static std::size_t filled(const std::uint32_t* cursor) {
+        return reinterpret_cast<std::uintptr_t>(cursor) / sizeof *cursor % kChunk;
+    }
+
+    [[gnu::noinline]] std::uint32_t* hand_in(std::size_t slice, std::uint32_t* chunk) {
+        Queue& queue = queues_[slice];
+        const std::lock_guard lock(queue.mutex);
+        std::swap(chunk, queue.chunks[queue.full++]);
+        if (queue.full == queue.chunks.size()) drain(slice);
+        return chunk;
+    }
+
+    void drain(std::size_t slice) {
+        constexpr std::size_t kLine = 64 / sizeof(std::uint16_t);
+        Queue& queue = queues_[slice];
+        // In order, memory streams several times as fast as at random.
+        const std::size_t end = std::min(table_.size(), (slice + 1) << kSliceBits);
+        for (std::size_t slot = slice << kSliceBits; slot < end; slot += kLine) __builtin_prefetch(&table_[slot], 1, 2);
+        for (std::size_t i = 0; i < queue.full; ++i)
+            increment({queue.chunks[i], kChunk}, queue.chunks[(i + 1) % queue.full]);
+        queue.full = 0;
+    }
+
+    void increment(std::span<const std::uint32_t> slots, const std::uint32_t* upcoming = nullptr) {
+        constexpr std::size_t kLine = 64 / sizeof(std::uint32_t);
+        std::uint16_t* const table = table_.data();
+        for (std::size_t begin = 0; begin < slots.size(); begin += kLine) {
+            if (upcoming) __builtin_prefetch(upcoming + begin);
+            for (const auto slot : slots.subspan(begin, std::min(kLine, slots.size() - begin))) {
+                table[slot] += table[slot] != KmerCounts::kMost ? 1 : 0;
+            }
+        }
+    }
+
+    LargeArray<std::uint16_t> table_;
+    std::vector<Queue> queues_;
+    LargeArray<std::uint32_t> chunks_;
+    PerWorker<std::vector<std::uint32_t*>> cursors_;
+};
+
+KmerCounts count_few(const Reads& reads, unsigned k) {
+    std::vector<std::uint32_t> occurrences;
+    occurrences.reserve(reads.known_bases());
+    PackedBatch buffer;
+    for (std::size_t batch = 0; batch < reads.batch_count(); ++batch) {
+        for_each_slot_run(reads.load(batch, buffer), k, [&](std::span<const std::uint32_t> slots) {
+            occurrences.insert(occurrences.end(), slots.begin(), slots.end());
+        });
+    }
+    return {k, occurrences};
+}
+
+}  // namespace
+
+KmerCounts count_kmers(const Reads& reads, unsigned k, std::uint64_t memory_limit, Context* progress) {
+    if (reads.known_bases() < slot_count(k) / 32) return count_few(reads, k);
+
+    const std::uint64_t table_bytes = slot_count(k) * sizeof(std::uint16_t);
+    if (table_bytes > memory_limit) {
+        throw InputError("counting {}-mers needs over {} MiB of memory, and the limit is {} MiB; raise it, or lower k",
+                         k, table_bytes >> 20, memory_limit >> 20);
+    }
+    // Longer queues mean fewer passes over the table, but their own memory has to be cleared first.
+    const std::uint64_t row = SlicedCounter::slice_count(k) * SlicedCounter::kChunk;
+    const std::uint64_t affordable = (memory_limit - table_bytes) / 2 / (row * sizeof(std::uint32_t));
+    SlicedCounter counter(k, std::clamp<std::uint64_t>(std::min(reads.known_bases() / row / 16, affordable), 4, 48));
+
+    if (progress) progress->start_progress("counting k-mers", reads.known_bases());
+    reads.for_each_batch([&](std::size_t index, const PackedBatch& batch) {
+        for_each_slot_run(batch, k, [&](std::span<const std::uint32_t> slots) { counter.add(slots); });
+        if (progress) progress->advance(reads.known_bases(index));
+    });
+    return {k, counter.finish()};
+}
+
+}  // namespace magloom::kmers
