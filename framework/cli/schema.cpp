@@ -35,7 +35,9 @@ Json parameter_schema(const Parameter& param) {
     if (param.value) schema["default"] = as_json(*param.value);
     if (param.min) schema["minimum"] = *param.min;
     if (param.max) schema["maximum"] = *param.max;
-    if (!param.choices.empty()) schema["enum"] = param.choices;
+    for (const std::string& choice : param.choices) {
+        schema["enum"].push_back(param.kind == ParamKind::text ? Json(choice) : Json::parse(choice));
+    }
     return schema;
 }
 
