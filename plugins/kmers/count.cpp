@@ -80,9 +80,10 @@ private:
     void drain(std::size_t slice) {
         constexpr std::size_t kLine = 64 / sizeof(std::uint16_t);
         Queue& queue = queues_[slice];
-        // In order, memory streams several times as fast as at random.
+        // In order, memory streams several times as fast as at random. Prefetch hints this dense would be dropped.
+        volatile std::uint16_t* const table = table_.data();
         const std::size_t end = std::min(table_.size(), (slice + 1) << kSliceBits);
-        for (std::size_t slot = slice << kSliceBits; slot < end; slot += kLine) __builtin_prefetch(&table_[slot], 1, 2);
+        for (std::size_t slot = slice << kSliceBits; slot < end; slot += kLine) table[slot] = table[slot];
         for (std::size_t i = 0; i < queue.full; ++i)
             increment({queue.chunks[i], kChunk}, queue.chunks[(i + 1) % queue.full]);
         queue.full = 0;
