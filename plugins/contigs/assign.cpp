@@ -1,0 +1,193 @@
+#include "assign.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "centres.hpp"
+#include "magloom/parallel.hpp"
+#include "priors.hpp"
+
+namespace magloom::contigs {
+namespace {
+
+constexpr std::size_t kShortlistSize = 6;
+/// A contig this long has been weighed as a group of its own, and is not simply dropped from the group it joined.
+constexpr std::uint32_t kLongContig = 100'000;
+/// False links join relatives far more often than chance would, so agreeing on a rare genome proves only so much.
+constexpr float kMinChanceAgreement = 0.05F;
+
+/// The groups that a contig considers, apart from those that its neighbours suggest. Unused places hold kNone.
+using Shortlist = std::array<std::int32_t, kShortlistSize>;
+
+/// A contig's two best guesses, leaving out what it heard from the neighbour that it tells.
+struct Message {
+    std::array<std::int32_t, 2> groups = {kNone, kNone};
+    std::array<float, 2> probabilities = {0, 0};
+
+    float undecided() const { return std::max(0.0F, 1 - probabilities[0] - probabilities[1]); }
+    float probability(std::int32_t group) const {
+        return (groups[0] == group ? probabilities[0] : 0) + (groups[1] == group ? probabilities[1] : 0);
+    }
+};
+
+Message two_best(std::span<const std::int32_t> groups, std::span<const float> weights) {
+    Message best;
+    float total = 0;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        total += weights[i];
+        if (weights[i] > best.probabilities[0]) {
+            best = {{groups[i], best.groups[0]}, {weights[i], best.probabilities[0]}};
+        } else if (weights[i] > best.probabilities[1]) {
+            best.groups[1] = groups[i];
+            best.probabilities[1] = weights[i];
+        }
+    }
+    for (float& probability : best.probabilities) probability /= total;
+    return best;
+}
+
+/// How many times likelier the message is if the listener is in this group and the link is real.
+float support(const Message& message, std::int32_t group, const Priors& priors) {
+    return message.probability(group) / std::max(priors.share(group), kMinChanceAgreement) + message.undecided();
+}
+
+/// One round: reads the last round's messages, and writes the next.
+struct Round {
+    const Features& features;
+    const Links& links;
+    const Grouping& grouping;
+    const std::vector<Centre>& centres;
+    const Priors& priors;
+    const std::vector<Message>& heard;
+    std::vector<Message>& told;
+
+    struct Workspace {
+        std::vector<std::int32_t> groups;
+        std::vector<float> scores, weights, factors, cavity;
+    };
+
+    float own_score(std::uint32_t contig, std::int32_t group) const {
+        const float prior = priors.log_prior(contig, group);
+        if (group == kNone) return prior;
+        return prior +
+               log_odds(features, contig, centres[group], grouping[contig] == group && features.is_anchor(contig));
+    }
+
+    Belief update(std::uint32_t contig, const Shortlist& shortlist, Workspace& work) const {
+        const auto first = links.graph.offsets[contig];
+        const std::size_t degree = links.graph.degree(contig);
+        auto& groups = work.groups;
+        groups.assign(shortlist.begin(), shortlist.end());
+        groups.insert(groups.end(), {kNone, grouping[contig]});
+        for (std::size_t i = 0; i < degree; ++i) groups.push_back(heard[links.reverse[first + i]].groups[0]);
+        std::ranges::sort(groups);
+        groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
+        if (features.lengths[contig] >= kLongContig && grouping[contig] != kNone) std::erase(groups, kNone);
+
+        work.scores.clear();
+        for (const auto group : groups) work.scores.push_back(own_score(contig, group));
+        const auto best_alone = groups[std::ranges::max_element(work.scores) - work.scores.begin()];
+
+        work.factors.clear();
+        for (std::size_t i = 0; i < degree; ++i) {
+            const float reliability = links.reliability_of(first + i);
+            for (std::size_t j = 0; j < groups.size(); ++j) {
+                const float said = support(heard[links.reverse[first + i]], groups[j], priors);
+                work.factors.push_back(1 - reliability + reliability * said);
+                work.scores[j] += std::log(work.factors.back());
+            }
+        }
+        const float top = std::ranges::max(work.scores);
+        work.weights.clear();
+        for (const float score : work.scores) work.weights.push_back(std::exp(score - top));
+
+        work.cavity.resize(groups.size());
+        for (std::size_t i = 0; i < degree; ++i) {
+            for (std::size_t j = 0; j < groups.size(); ++j)
+                work.cavity[j] = work.weights[j] / work.factors[i * groups.size() + j];
+            told[first + i] = two_best(groups, work.cavity);
+        }
+        const Message best = two_best(groups, work.weights);
+        return {best.groups[0], best.probabilities[0], best.groups[0] != best_alone};
+    }
+};
+
+/// A step of expectation maximisation: each end of a link predicts the other without having heard from it.
+void learn_reliability(Links& links, const std::vector<Message>& messages, const Priors& priors) {
+    constexpr double kPseudoLinks = 4;
+    std::vector<double> real(links.reliability.size(), kPseudoLinks / 2);
+    std::vector<double> seen(links.reliability.size(), kPseudoLinks);
+    for (std::size_t entry = 0; entry < messages.size(); ++entry) {
+        if (links.reverse[entry] < entry) continue;
+        const Message& near = messages[entry];
+        // Two contigs that both fit nowhere say nothing about their link.
+        const Message& far = messages[links.reverse[entry]];
+        if (near.groups[0] == kNone || far.groups[0] == kNone) continue;
+        float agreement = near.undecided();
+        for (std::size_t i = 0; i < 2; ++i) agreement += near.probabilities[i] * support(far, near.groups[i], priors);
+        const float reliability = links.reliability_of(entry);
+        real[links.classes[entry]] += reliability * agreement / (reliability * agreement + 1 - reliability);
+        ++seen[links.classes[entry]];
+    }
+    for (std::size_t i = 0; i < real.size(); ++i)
+        links.reliability[i] = std::min(0.995F, static_cast<float>(real[i] / seen[i]));
+}
+
+}  // namespace
+
+std::vector<Belief> assign(const Features& features, Links& links, std::span<const Grouping> starts, Grouping grouping,
+                           int rounds) {
+    constexpr float kFirstConfidence = 0.7F;
+    std::vector<std::uint64_t> group_bases;
+    for (const Members& anchors : features.anchors(grouping)) group_bases.push_back(features.bases(anchors));
+    const std::size_t group_count = group_bases.size();
+    // The rest of a group cannot vouch for a contig that is much of it. Such a contig moves only with its group.
+    std::vector<bool> fixed(features.size());
+    for (std::size_t contig = 0; contig < features.size(); ++contig) {
+        const std::uint64_t length = features.lengths[contig];
+        fixed[contig] =
+            length >= kLongContig && grouping[contig] != kNone && 3 * length > group_bases[grouping[contig]];
+    }
+    std::vector<Message> heard(links.graph.targets.size());
+    for (std::size_t contig = 0; contig < features.size(); ++contig) {
+        if (grouping[contig] == kNone) continue;
+        const Message message{{grouping[contig], kNone}, {fixed[contig] ? 1 : kFirstConfidence, 0}};
+        std::fill_n(heard.begin() + static_cast<std::ptrdiff_t>(links.graph.offsets[contig]),
+                    links.graph.degree(contig), message);
+    }
+    std::vector<Message> told = heard;
+    std::vector<Shortlist> shortlists(features.size());
+    std::vector<Belief> beliefs(features.size());
+
+    for (int number = 0; number < rounds; ++number) {
+        auto anchors = features.anchors(grouping);
+        anchors.resize(group_count);
+        const auto centres = fit_centres(features, anchors);
+        const Priors priors(features, grouping, group_count, starts);
+        const Round round{features, links, grouping, centres, priors, heard, told};
+        const auto index = number == 0 ? std::optional<CentreIndex>(std::in_place, features, centres) : std::nullopt;
+        parallel_chunks(features.size(), 512, [&](std::size_t begin, std::size_t end) {
+            Round::Workspace work;
+            for (auto contig = static_cast<std::uint32_t>(begin); contig < end; ++contig) {
+                if (fixed[contig]) {
+                    beliefs[contig] = {grouping[contig], 1, false};
+                    continue;
+                }
+                if (index) {
+                    shortlists[contig].fill(kNone);
+                    const auto closeness = [&](std::uint32_t group) {
+                        return log_odds(features, contig, centres[group]);
+                    };
+                    std::ranges::copy(index->nearest(kShortlistSize, closeness), shortlists[contig].begin());
+                }
+                beliefs[contig] = round.update(contig, shortlists[contig], work);
+            }
+        });
+        heard.swap(told);
+        learn_reliability(links, heard, priors);
+        std::ranges::transform(beliefs, grouping.begin(), &Belief::group);
+    }
+    return beliefs;
+}
+
+}  // namespace magloom::contigs

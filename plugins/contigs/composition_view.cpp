@@ -1,0 +1,116 @@
+#include "composition_view.hpp"
+
+#include <algorithm>
+
+#include "magloom/whitening.hpp"
+#include "words.hpp"
+
+namespace magloom::contigs {
+namespace {
+
+constexpr std::size_t kDimensions = 48;
+constexpr std::uint32_t kPieceLength = 4000;
+constexpr std::size_t kPieceBudget = 12'000;
+/// Longer contigs do not come much closer to their genome's mean.
+constexpr float kSaturationLength = 80'000;
+/// Large parts of one genome differ about as much as contigs of this length do.
+constexpr float kDriftLength = 20'000;
+
+/// The first piece of each contig, and then the total. Contigs are sampled if they would overrun the budget.
+std::vector<std::uint32_t> plan_pieces(std::span<const std::uint32_t> lengths, const Grouping& grouping) {
+    const auto wanted = [&](std::size_t contig) -> std::uint32_t {
+        if (lengths[contig] < kAnchorLength) return 0;
+        return std::max(grouping[contig] == kNone ? 2U : 1U, lengths[contig] / kPieceLength);
+    };
+    double total = 0;
+    for (std::size_t contig = 0; contig < lengths.size(); ++contig) total += wanted(contig);
+    const double share = std::min(1.0, kPieceBudget / std::max(total, 1.0));
+
+    std::vector<std::uint32_t> offsets = {0};
+    double credit = 0;
+    for (std::size_t contig = 0; contig < lengths.size(); ++contig) {
+        credit += share * wanted(contig);
+        const std::uint32_t affordable = std::min(static_cast<std::uint32_t>(credit), wanted(contig));
+        const std::uint32_t taken = affordable >= (grouping[contig] == kNone ? 2U : 1U) ? affordable : 0;
+        credit -= taken;
+        offsets.push_back(offsets.back() + taken);
+    }
+    return offsets;
+}
+
+/// A row for each word, a column for each axis. No rows if there is no contig to learn from.
+Matrix learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths, const Grouping& grouping) {
+    const auto offsets = plan_pieces(lengths, grouping);
+    const std::size_t piece_count = offsets.back();
+    if (piece_count == 0) return {};
+
+    // Each sampled contig also has a row in no group, so that the axes can show genomes that still share one.
+    Grouping groups(piece_count);
+    Members whole_rows(lengths.size());
+    std::int32_t next_group = std::ranges::max(grouping) + 1;
+    for (std::size_t contig = 0; contig < lengths.size(); ++contig) {
+        if (offsets[contig] == offsets[contig + 1]) continue;
+        std::fill(groups.begin() + offsets[contig], groups.begin() + offsets[contig + 1],
+                  grouping[contig] == kNone ? next_group++ : grouping[contig]);
+        if (grouping[contig] == kNone || offsets[contig + 1] - offsets[contig] < 2) continue;
+        whole_rows[contig] = static_cast<std::uint32_t>(groups.size());
+        groups.push_back(kNone);
+    }
+
+    Matrix rows(groups.size(), kWordCount);
+    std::vector<float> precisions(groups.size());
+    sequences.for_each_batch([&](std::size_t, const PackedBatch& batch) {
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            const std::size_t contig = batch.first + i;
+            const auto describe = [&](std::uint32_t row, std::uint32_t begin, std::uint32_t length) {
+                precisions[row] = static_cast<float>(root_frequencies(batch[i], begin, begin + length, rows.row(row)));
+            };
+            for (std::uint32_t piece = offsets[contig]; piece < offsets[contig + 1]; ++piece) {
+                const std::uint32_t spacing = lengths[contig] / (offsets[contig + 1] - offsets[contig]);
+                describe(piece, (piece - offsets[contig]) * spacing, std::min(spacing, 2 * kPieceLength));
+            }
+            if (whole_rows[contig] != 0) describe(whole_rows[contig], 0, lengths[contig]);
+        }
+    });
+
+    // The root of a count has a variance of 1/4.
+    const Matrix axes = learn_whitening(rows, precisions, groups, {kDimensions, 0.25}).axes;
+    Matrix by_word(kWordCount, kDimensions);
+    for (std::size_t word = 0; word < kWordCount; ++word) {
+        for (std::size_t axis = 0; axis < kDimensions; ++axis) by_word(word, axis) = axes(axis, word);
+    }
+    return by_word;
+}
+
+}  // namespace
+
+View composition_view(const Reads& sequences, std::span<const std::uint32_t> lengths, const Grouping& grouping) {
+    const Matrix projection = learn_axes(sequences, lengths, grouping);
+    if (projection.rows == 0) return {};
+    View view{.points = Matrix(lengths.size(), kDimensions),
+              .noise = std::vector<float>(lengths.size(), kUnknown),
+              .dimensions = kDimensions,
+              .tail = 12,
+              .noise_scale = 1,
+              .floor = 1 / kSaturationLength,
+              .min_floor = 0.5F / kSaturationLength,
+              .drift = 1 / kDriftLength,
+              .background = {}};
+    sequences.for_each_batch([&](std::size_t, const PackedBatch& batch) {
+        std::array<float, kWordCount> roots{};
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            const std::uint32_t words = root_frequencies(batch[i], 0, batch[i].length, roots);
+            if (words == 0) continue;
+            std::array<float, kDimensions> point{};
+            for (std::size_t word = 0; word < kWordCount; ++word) {
+                const float* direction = projection.row(word).data();
+                for (std::size_t j = 0; j < kDimensions; ++j) point[j] += roots[word] * direction[j];
+            }
+            std::ranges::copy(point, view.points.row(batch.first + i).begin());
+            view.noise[batch.first + i] = 1 / static_cast<float>(words);
+        }
+    });
+    return view;
+}
+
+}  // namespace magloom::contigs

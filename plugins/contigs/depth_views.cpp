@@ -1,0 +1,129 @@
+#include "depth_views.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "centres.hpp"
+
+namespace magloom::contigs {
+namespace {
+
+/// Counting noise grows with the length of a read. Until it has been learned, the shortest contigs hint at it.
+float guess_read_length(std::span<const std::uint32_t> lengths) {
+    constexpr float kShortRead = 300;
+    if (lengths.empty()) return kShortRead;
+    std::vector<std::uint32_t> sorted(lengths.begin(), lengths.end());
+    const auto short_one = sorted.begin() + static_cast<std::ptrdiff_t>(sorted.size() / 20);
+    std::nth_element(sorted.begin(), short_one, sorted.end());
+    return std::clamp(static_cast<float>(*short_one) / 2, kShortRead, 10'000.0F);
+}
+
+using Terms = std::array<double, 2>;
+
+Terms gc_terms(float gc) { return {gc - 0.5, (gc - 0.5) * (gc - 0.5)}; }
+
+/// The normal equations of a regression on two terms, for each column of a view.
+struct Regression {
+    std::array<Terms, 2> gram{};
+    std::vector<Terms> moments;
+
+    void add_group(const View& view, std::span<const float> gc, const Members& members, std::span<const float> centre) {
+        std::vector<std::pair<std::uint32_t, double>> weighted;
+        Terms mean{};
+        double total = 0;
+        for (const auto contig : members) {
+            if (!view.knows(contig)) continue;
+            const float variance = view.variance(contig) + view.drift;
+            const double weight =
+                view.influence(squared_distance(view.points.row(contig), centre), variance) / variance;
+            weighted.emplace_back(contig, weight);
+            for (std::size_t i = 0; i < 2; ++i) mean[i] += weight * gc_terms(gc[contig])[i];
+            total += weight;
+        }
+        for (const auto& [contig, weight] : weighted) {
+            Terms terms = gc_terms(gc[contig]);
+            for (std::size_t i = 0; i < 2; ++i) terms[i] -= mean[i] / total;
+            for (std::size_t i = 0; i < 2; ++i) {
+                for (std::size_t j = 0; j < 2; ++j) gram[i][j] += weight * terms[i] * terms[j];
+                for (std::size_t column = 0; column < moments.size(); ++column) {
+                    moments[column][i] += weight * terms[i] * (view.points(contig, column) - centre[column]);
+                }
+            }
+        }
+    }
+
+    /// The ridge keeps a handful of contigs from inventing a trend.
+    Terms solve(std::size_t column) const {
+        const double linear = gram[0][0] + 1;
+        const double square = gram[1][1] + 0.02;
+        const double determinant = linear * square - gram[0][1] * gram[0][1];
+        const Terms& moment = moments[column];
+        return {(square * moment[0] - gram[0][1] * moment[1]) / determinant,
+                (linear * moment[1] - gram[0][1] * moment[0]) / determinant};
+    }
+};
+
+}  // namespace
+
+void set_depth_views(Features& features, const Matrix& depth) {
+    const float read_length = guess_read_length(features.lengths);
+    View abundance{.points = Matrix(depth.rows, 1),
+                   .noise = std::vector<float>(depth.rows, kUnknown),
+                   .dimensions = 1,
+                   .tail = 3,
+                   .noise_scale = read_length,
+                   .floor = 0.01F,
+                   .min_floor = 0.002F,
+                   .drift = 0.012F,
+                   .depends_on_length = true,
+                   .background = {}};
+    View profile{.points = Matrix(depth.rows, depth.columns),
+                 .noise = {},
+                 .dimensions = static_cast<float>(depth.columns) - 1,
+                 .tail = 5,
+                 .noise_scale = read_length / 4,
+                 .floor = 0.001F / static_cast<float>(depth.columns),
+                 .min_floor = 0.0003F / static_cast<float>(depth.columns),
+                 .drift = 0.002F / static_cast<float>(depth.columns),
+                 .background = {}};
+    for (std::size_t contig = 0; contig < depth.rows; ++contig) {
+        const auto samples = depth.row(contig);
+        const float total = std::accumulate(samples.begin(), samples.end(), 0.0F);
+        // No depth at all says nothing: tools report it for contigs that are too short to align to.
+        if (!std::isfinite(total) || total <= 0) continue;
+        abundance.points(contig, 0) = std::log(total);
+        abundance.noise[contig] = 1 / (std::max(total, 0.01F) * static_cast<float>(features.lengths[contig] + 1));
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            profile.points(contig, i) = std::sqrt(std::max(samples[i], 0.0F) / total);
+        }
+    }
+    if (depth.columns > 1) {
+        profile.noise = abundance.noise;
+        features.views[kProfile] = std::move(profile);
+    }
+    features.views[kAbundance] = std::move(abundance);
+}
+
+void remove_gc_bias(Features& features, std::span<const float> gc, const Grouping& grouping) {
+    const auto groups = features.anchors(grouping);
+    const auto centres = fit_centres(features, groups);
+    for (const auto kind : {kAbundance, kProfile}) {
+        View& view = features.views[kind];
+        Regression regression{.moments = std::vector<Terms>(view.points.columns)};
+        for (std::size_t group = 0; group < groups.size(); ++group) {
+            regression.add_group(view, gc, groups[group], centres[group].position[kind]);
+        }
+        std::vector<Terms> slopes;
+        for (std::size_t column = 0; column < view.points.columns; ++column) slopes.push_back(regression.solve(column));
+        for (std::size_t contig = 0; contig < view.points.rows; ++contig) {
+            if (std::isnan(gc[contig])) continue;
+            const Terms terms = gc_terms(gc[contig]);
+            for (std::size_t column = 0; column < slopes.size(); ++column) {
+                view.points(contig, column) -=
+                    static_cast<float>(slopes[column][0] * terms[0] + slopes[column][1] * terms[1]);
+            }
+        }
+    }
+}
+
+}  // namespace magloom::contigs

@@ -1,0 +1,100 @@
+#include "features.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "magloom/parallel.hpp"
+
+namespace magloom::contigs {
+namespace {
+
+/// Running moments of points, from which the spread of their genomes' centres follows.
+struct Moments {
+    std::vector<double> mean, squares;
+    double count = 0;
+    double noise = 0;
+
+    explicit Moments(std::size_t width) : mean(width), squares(width) {}
+
+    void add(std::span<const float> point, float variance) {
+        ++count;
+        noise += variance;
+        for (std::size_t i = 0; i < mean.size(); ++i) {
+            const double step = point[i] - mean[i];
+            mean[i] += step / count;
+            squares[i] += step * (point[i] - mean[i]);
+        }
+    }
+    float spread(std::size_t column) const {
+        return static_cast<float>(std::max(0.0, squares[column] - noise) / count);
+    }
+};
+
+}  // namespace
+
+std::uint64_t Features::bases(std::span<const std::uint32_t> contigs) const {
+    std::uint64_t total = 0;
+    for (const auto contig : contigs) total += lengths[contig];
+    return total;
+}
+
+std::vector<Members> Features::anchors(const Grouping& grouping) const {
+    std::vector<Members> groups;
+    for (std::uint32_t contig = 0; contig < size(); ++contig) {
+        if (grouping[contig] == kNone) continue;
+        const auto group = static_cast<std::size_t>(grouping[contig]);
+        if (group >= groups.size()) groups.resize(group + 1);
+        if (is_anchor(contig)) groups[group].push_back(contig);
+    }
+    return groups;
+}
+
+float squared_distance(std::span<const float> first, std::span<const float> second) {
+    // Independent sums let the compiler use vector registers without reordering additions.
+    std::array<float, 8> sums{};
+    std::size_t i = 0;
+    for (; i + sums.size() <= first.size(); i += sums.size()) {
+        for (std::size_t lane = 0; lane < sums.size(); ++lane) {
+            const float difference = first[i + lane] - second[i + lane];
+            sums[lane] += difference * difference;
+        }
+    }
+    float total = ((sums[0] + sums[4]) + (sums[1] + sums[5])) + ((sums[2] + sums[6]) + (sums[3] + sums[7]));
+    for (; i < first.size(); ++i) total += (first[i] - second[i]) * (first[i] - second[i]);
+    return total;
+}
+
+void learn_background(const Features& features, View& view) {
+    const std::size_t width = view.points.columns;
+    constexpr double kFewest = 200;
+    std::vector<Moments> classes(kLengthClasses, Moments(width));
+    Moments anchors(width);
+    for (std::size_t contig = 0; contig < features.size(); ++contig) {
+        if (!view.knows(contig)) continue;
+        classes[length_class(features.lengths[contig])].add(view.points.row(contig), view.variance(contig));
+        if (features.is_anchor(contig)) anchors.add(view.points.row(contig), view.variance(contig));
+    }
+    for (Moments& moments : classes) {
+        if ((!view.depends_on_length || moments.count < kFewest) && anchors.count > 0) moments = anchors;
+    }
+
+    view.background.assign(view.noise.size(), 0);
+    parallel_chunks(view.noise.size(), 4096, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t contig = begin; contig < end; ++contig) {
+            if (!view.knows(contig)) continue;
+            const Moments& moments = classes[length_class(features.lengths[contig])];
+            double distance = 0;
+            double log_volume = 0;
+            for (std::size_t i = 0; i < width; ++i) {
+                const auto variance = moments.spread(i) + view.drift + view.variance(contig);
+                const double offset = view.points(contig, i) - moments.mean[i];
+                distance += offset * offset / variance;
+                log_volume += std::log(variance);
+            }
+            const auto typical = static_cast<float>(std::exp(log_volume / static_cast<double>(width)));
+            view.background[contig] = view.log_density(static_cast<float>(distance) * typical, typical);
+        }
+    });
+}
+
+}  // namespace magloom::contigs

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "assign.hpp"
+#include "magloom/artifacts/items.hpp"
+#include "magloom/artifacts/reads.hpp"
+
+namespace magloom::contigs {
+
+/// Everything that is known of an assembly. All but the contigs and their sequences may be missing.
+struct Evidence {
+    const Items& contigs;
+    const Reads& sequences;
+    const Matrix* depth = nullptr;
+    std::vector<const Graph*> links = {};
+    std::vector<Grouping> starts = {};
+};
+
+/// Finds the genomes that have at least `min_bases`, and each contig's most likely one.
+std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bases, std::uint64_t seed);
+
+}  // namespace magloom::contigs

@@ -1,0 +1,66 @@
+#include "priors.hpp"
+
+#include <algorithm>
+
+namespace magloom::contigs {
+namespace {
+
+/// Odds that a starting bin is right about a contig, against any one alternative.
+constexpr float kStartOdds = 100;
+
+/// Contigs of unseen genomes often pass for those of a relative, so there are more of them than are counted.
+constexpr float kUnseenExcess = 1.5F;
+
+/// A starting bin corresponds to a group as far as either makes up the other, so merges and splits keep the bonus.
+std::unordered_map<std::uint64_t, float> start_bonuses(const Features& features, const Grouping& grouping,
+                                                       const Grouping& start) {
+    std::unordered_map<std::uint64_t, float> table;
+    std::unordered_map<std::int32_t, float> bin_bases;
+    std::unordered_map<std::int32_t, float> group_bases;
+    for (std::size_t contig = 0; contig < features.size(); ++contig) {
+        const auto length = static_cast<float>(features.lengths[contig]);
+        bin_bases[start[contig]] += length;
+        group_bases[grouping[contig]] += length;
+        if (start[contig] != kNone && grouping[contig] != kNone)
+            table[pair_key(start[contig], grouping[contig])] += length;
+    }
+    for (auto& [key, value] : table) {
+        const float smaller =
+            std::min(bin_bases[static_cast<std::int32_t>(key >> 32)], group_bases[static_cast<std::int32_t>(key)]);
+        const float overlap = std::min(1.0F, 2 * value / std::max(smaller, 1.0F));
+        value = overlap * overlap * std::log(kStartOdds);
+    }
+    return table;
+}
+
+}  // namespace
+
+Priors::Priors(const Features& features, const Grouping& grouping, std::size_t group_count,
+               std::span<const Grouping> starts)
+    : features_(features),
+      grouping_(grouping),
+      starts_(starts),
+      counts_(group_count + 1, kLengthClasses),
+      shares_(group_count + 1) {
+    for (std::size_t contig = 0; contig < features.size(); ++contig) {
+        ++counts_(grouping[contig] + 1, length_class(features.lengths[contig]));
+        ++shares_[grouping[contig] + 1];
+    }
+    for (float& share : shares_) share /= static_cast<float>(features.size());
+    for (const Grouping& start : starts) bonuses_.push_back(start_bonuses(features, grouping, start));
+}
+
+float Priors::log_prior(std::uint32_t contig, std::int32_t group) const {
+    constexpr float kPseudoCount = 3;
+    const float own = grouping_[contig] == group ? 1 : 0;
+    float total = std::log(counts_(group + 1, length_class(features_.lengths[contig])) - own + kPseudoCount);
+    if (group == kNone) return total + std::log(kUnseenExcess);
+    for (std::size_t i = 0; i < starts_.size(); ++i) {
+        if (starts_[i][contig] == kNone) continue;
+        const auto found = bonuses_[i].find(pair_key(starts_[i][contig], group));
+        if (found != bonuses_[i].end()) total += found->second;
+    }
+    return total;
+}
+
+}  // namespace magloom::contigs

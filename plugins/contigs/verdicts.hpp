@@ -1,0 +1,18 @@
+#pragma once
+
+#include "assign.hpp"
+#include "magloom/artifacts/items.hpp"
+
+namespace magloom::contigs {
+
+struct VerdictRules {
+    float min_probability;
+    std::uint32_t min_bin_bases;
+    std::span<const std::uint8_t> circular = {};  ///< Empty, or a flag for each contig.
+    const Labels* start = nullptr;                ///< The binning whose names are kept, and that reasons refer to.
+};
+
+/// Turns beliefs into bins, with a name for each bin that continues a starting one and a reason for each contig.
+Labels pass_verdicts(const Items& contigs, const std::vector<Belief>& beliefs, const VerdictRules& rules);
+
+}  // namespace magloom::contigs
