@@ -9,6 +9,9 @@
 
 namespace magloom::depth {
 
+/// Below this identity, a kilobase of a read keeps too few seeds to be sure of being placed.
+inline constexpr double kLowestReliableIdentity = 0.89;
+
 /// Depth and links with no aligner. Reads and their saved sketch give the same bits.
 Measurements measure_reads(const Items& contigs, const Reads& bases, const std::vector<Sample>& samples,
                            const TallySettings& settings, Context& context);

@@ -69,6 +69,14 @@ struct FromReads final : Measure {
             throw InputError("no read of {}{} lies on the contigs, so the files do not belong together",
                              files->files[0], files->files.size() > 1 ? " or the other files" : "");
         }
+        for (const SampleSummary& sample : found.samples) {
+            if (sample.placed_share < kFittingShare || sample.filter.median_identity >= kLowestReliableIdentity)
+                continue;
+            context.warn(
+                "{}: few seeds survive at {:.0f}% identity, so contigs under 10 kb get too little depth; align "
+                "these reads and use --bam",
+                sample.name, 100 * sample.filter.median_identity);
+        }
         publish("Reads on contigs", std::move(found), context);
     }
 };

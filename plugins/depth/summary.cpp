@@ -24,7 +24,7 @@ void report_samples(const std::string& title, std::span<const SampleSummary> sam
         if (sample.placed_share == 0) {
             context.warn("{}: no read lies on the contigs, so its depth is 0 everywhere", sample.name);
         }
-        any_fits |= sample.placed_share >= 0.05;
+        any_fits |= sample.placed_share >= kFittingShare;
     }
     if (!any_fits) context.warn("no sample has 5% of its reads on the contigs; check that the files belong together");
     context.report(std::move(section));

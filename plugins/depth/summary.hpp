@@ -8,6 +8,9 @@
 
 namespace magloom::depth {
 
+/// A sample with fewer of its reads on the contigs than this has little to do with them.
+inline constexpr double kFittingShare = 0.05;
+
 /// Logs a line for each sample, adds their table to the report, and warns of those that look wrong.
 void report_samples(const std::string& title, std::span<const SampleSummary> samples, Context& context);
 
