@@ -110,9 +110,9 @@ std::vector<Link> Bridges::links(const Inserts& inserts, const DivergenceLimits&
             }
         }
         // A read that passes through a contig twice is still one witness.
-        const std::span<Link> own = std::span(found).subspan(earlier);
-        std::ranges::sort(own, {}, &Link::contigs);
-        found.resize(found.size() - std::ranges::unique(own).size());
+        const auto own = found.begin() + earlier;
+        std::ranges::sort(own, found.end(), {}, &Link::contigs);
+        found.erase(std::unique(own, found.end()), found.end());
     });
     std::ranges::sort(links, {}, &Link::contigs);
     sum_repeats(links);

@@ -71,7 +71,9 @@ void Placer::place_pair(const Pair& reads, std::uint64_t fragment) {
     std::array<const Chain*, 2> best{};
     std::uint64_t best_rank = 0;
     for (const Chain& first : chains_[0]) {
-        for (const Chain& second : std::ranges::equal_range(chains_[1], first.contig, {}, &Chain::contig)) {
+        const auto begin = std::ranges::lower_bound(chains_[1], first.contig, {}, &Chain::contig);
+        for (const Chain& second : std::span(begin, chains_[1].end())) {
+            if (second.contig != first.contig) break;
             const std::int64_t distance = std::int64_t{first.first_position} - second.first_position;
             if (first.reverse == second.reverse || std::abs(distance) > kFarthestMate) continue;
             const std::uint64_t own_rank = rank(first.votes + second.votes, first, fragment);

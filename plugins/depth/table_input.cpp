@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 
 #include "combine.hpp"
@@ -31,9 +32,7 @@ public:
         const std::string_view cell = table[layout_.name];
         const std::size_t part = cell.rfind(".concoct_part_");
         const bool is_part = part != std::string_view::npos && !joiner.find(cell);
-        std::optional<std::uint64_t> length;
-        if (layout_.length && !is_part) length = table.whole_number(*layout_.length, "length");
-        const auto contig = joiner.join(is_part ? cell.substr(0, part) : cell, length);
+        const auto contig = is_part ? joiner.join(cell.substr(0, part)) : joiner.join(cell, length_in(table, joiner));
         if (!contig) return;
 
         const bool is_repeat = rows_[*contig] > 0 && !is_part;
@@ -62,6 +61,16 @@ public:
     }
 
 private:
+    /// MetaBAT rounds the length of a contig of over a megabase to six digits, as in 4.64165e+06.
+    std::optional<std::uint64_t> length_in(const TableReader& table, const NameJoiner& joiner) const {
+        if (!layout_.length) return std::nullopt;
+        const std::uint64_t stated = table.whole_number(*layout_.length, "length");
+        const auto contig = stated >= 1'000'000 ? joiner.find(table[layout_.name]) : std::nullopt;
+        if (!contig) return stated;
+        const std::uint64_t length = contigs_.lengths[*contig];
+        return std::max(stated, length) - std::min(stated, length) <= length / 200'000 ? length : stated;
+    }
+
     const Items& contigs_;
     const TableLayout& layout_;
     Matrix depths_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 namespace magloom::depth {
 namespace {
@@ -30,7 +31,6 @@ Title read_title(std::string_view title) {
     constexpr std::string_view kConcoctMean = "cov_mean_sample_";
     if (lower.starts_with(kConcoctMean)) return {Kind::mean, title.substr(kConcoctMean.size())};
     if (lower == "meandepth" || lower == "avg_fold") return {Kind::mean, ""};
-    if (lower == "totalavgdepth") return {Kind::total, ""};
     if (const auto sample = sample_before("trimmed mean")) return {Kind::trimmed_mean, *sample};
     if (const auto sample = sample_before("mean")) return {Kind::mean, *sample};
     for (const char* measure : {"var", "variance", "length", "covered bases", "covered fraction", "read count",
@@ -42,10 +42,23 @@ Title read_title(std::string_view title) {
     return {Kind::plain, names_no_sample ? "" : title};
 }
 
+/// MetaBAT's "gut.bam" is told by the "gut.bam-var" that goes with it, whatever else the name may look like.
+std::set<std::string_view> samples_with_variance(const TableReader& table) {
+    std::set<std::string_view> samples;
+    for (std::size_t column = 0; column < table.size(); ++column) {
+        const std::string_view title = table[column];
+        if (title.ends_with("-var")) samples.insert(title.substr(0, title.rfind('-')));
+    }
+    return samples;
+}
+
 void choose_titled_columns(const TableReader& table, TableLayout& layout) {
+    const std::set<std::string_view> metabat_samples = samples_with_variance(table);
+    const auto total = table.find({"totalavgdepth"});
     for (const Kind kind : {Kind::mean, Kind::trimmed_mean, Kind::plain, Kind::total}) {
         for (std::size_t column = 0; column < table.size(); ++column) {
-            const Title title = read_title(table[column]);
+            Title title = column == total ? Title{Kind::total, ""} : read_title(table[column]);
+            if (metabat_samples.contains(table[column])) title = {Kind::mean, table[column]};
             if (column == layout.name || column == layout.length || title.kind != kind) continue;
             layout.depths.push_back(column);
             layout.samples.emplace_back(title.sample);

@@ -82,7 +82,7 @@ std::vector<std::string> name_samples(const std::vector<Run>& runs, const std::v
         if (files[run.first].sample.empty()) stems.push_back(samples.back());
     }
     std::ranges::sort(stems);
-    stems.resize(stems.size() - std::ranges::unique(stems).size());
+    stems.erase(std::unique(stems.begin(), stems.end()), stems.end());
     const std::vector<std::string> short_names = distinct_file_names(stems);
     for (std::size_t i = 0; i < runs.size(); ++i) {
         const ListedFile& file = files[runs[i].first];

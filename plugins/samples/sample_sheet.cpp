@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "magloom/io/table_reader.hpp"
+#include "magloom/sample_names.hpp"
 #include "resolve.hpp"
 
 namespace magloom::samples {
@@ -24,6 +25,13 @@ std::filesystem::path beside(const std::string& sheet, std::string_view cell) {
     return std::filesystem::path(sheet).parent_path() / cell;
 }
 
+/// Pipes count too.
+bool is_file(const std::string& sheet, std::string_view cell) {
+    std::error_code unreadable;
+    const auto status = std::filesystem::status(beside(sheet, cell), unreadable);
+    return !cell.empty() && std::filesystem::exists(status) && !std::filesystem::is_directory(status);
+}
+
 /// Which columns hold what.
 struct Layout {
     std::size_t sample = 0;
@@ -34,10 +42,7 @@ std::optional<Layout> read_header(const TableReader& table) {
     const auto sample = table.find({"sample", "sampleid", "samplename", "samples", "name", "id"});
     Layout layout{sample.value_or(0), {}};
     for (std::size_t column = 0; column < table.size(); ++column) {
-        std::error_code unreadable;
-        const bool is_file = column != layout.sample && !table[column].empty() &&
-                             std::filesystem::is_regular_file(beside(table.path(), table[column]), unreadable);
-        if (is_file) return std::nullopt;
+        if (column != layout.sample && is_file(table.path(), table[column])) return std::nullopt;
         // "gut_1.fastq" is a missing file, not a title.
         layout.holds_reads.push_back(titles_reads(table[column]) && table[column].find('.') == std::string_view::npos);
     }
@@ -59,13 +64,14 @@ std::vector<ListedFile> read_sample_sheet(const std::string& path) {
         }
         const std::string sample(table[layout.sample]);
         if (sample.empty()) table.fail("the sample has no name");
+        if (is_file(path, sample) && without_format_suffixes(sample) != sample)
+            table.fail("{} is a file, but a row starts with a sample's name", excerpt(sample));
         const std::size_t earlier = files.size();
         for (std::size_t column = 0; column < table.size(); ++column) {
             const bool holds_reads = column >= layout.holds_reads.size() || layout.holds_reads[column];
             if (column == layout.sample || !holds_reads || table[column].empty() || table[column] == "NA") continue;
             const std::filesystem::path file = beside(path, table[column]);
-            std::error_code unreadable;
-            if (!std::filesystem::exists(file, unreadable) || std::filesystem::is_directory(file, unreadable)) {
+            if (!is_file(path, table[column])) {
                 table.fail("there is no file {}; a row is a sample, then its files, relative to the sheet",
                            file.string());
             }

@@ -77,5 +77,6 @@ TEST_CASE("a faulty sheet is refused at its line") {
     CHECK_THROWS_WITH(from_sheet("one\tlost_R1.fastq\ntwo\tc.fa\n"), Catch::Contains("line 1: there is no file"));
     CHECK_THROWS_WITH(from_sheet("one\ta.fa\ntwo\t\n"),
                       Catch::Contains("line 2: sample") && Catch::Contains("no files"));
+    CHECK_THROWS_WITH(from_sheet("a.fa\tb.fa\n"), Catch::Contains("starts with a sample's name"));
     CHECK_THROWS_WITH(from_sheet("sample\treads\n"), Catch::Contains("lists no sample"));
 }
