@@ -22,3 +22,18 @@ foreach(folder IN LISTS folders)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
 add_subdirectory(fuzz)
+add_subdirectory(host/plugins)
+
+# The template is built here so that it is linted. tests/installed builds it as a user would.
+magloom_add_plugin(myplugin ../sdk/template/plugin.cpp)
+add_library(template_test OBJECT ../sdk/template/test.cpp)
+target_link_libraries(template_test PRIVATE magloom::testing)
+target_compile_definitions(template_test PRIVATE MAGLOOM_PLUGIN_FILE="")
+set_target_properties(myplugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY .)
+
+# The rest drive the program from outside.
+find_program(PYTEST NAMES pytest-3 pytest)
+foreach(suite host e2e installed)
+  add_test(NAME ${suite} COMMAND "${PYTEST}" -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "MAGLOOM_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
