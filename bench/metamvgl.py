@@ -62,7 +62,7 @@ def variants(work: Path) -> None:
     """F1 by sequence and by base, with one choice changed at a time."""
     sets = data_sets(work)
     choices = ("", "propagate.laplacian=normalised", "agreeing_pairs.enabled=false", "last_cleaning.reach=1",
-               "overlaps.contact=ends", "pairs.insert_size=400", "propagate.exact_work=0")
+               "overlaps.contact=anywhere", "pairs.insert_size=400", "propagate.exact_work=0")
 
     def rows() -> Iterator[Row]:
         for choice in choices:

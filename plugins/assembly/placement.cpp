@@ -37,6 +37,7 @@ bool place_by_paths_file(const std::string& path, GraphFile& file, const Items& 
 
 /// Only whole names count: SPAdes' paths are scaffolds, whose numbers are not those of the contigs.
 void place_by_own_paths(const GraphFile& file, const Items& contigs, ContigPaths& paths) {
+    if (file.paths.empty()) return;
     const NameIndex index(contigs.names);
     for (const NamedPath& named : file.paths) {
         const std::string_view name = named.name;

@@ -81,7 +81,7 @@ struct ContigGraph final : Stage {
     Param<std::string> contact{this,
                                "contact",
                                "Whether a link counts anywhere along a contig's path, or only at the ends of one.",
-                               {.value = "anywhere", .choices = {"anywhere", "ends"}}};
+                               {.value = "ends", .choices = {"ends", "anywhere"}}};
     Param<std::uint32_t> max_sharing{
         this, "max_sharing", "Ignore segments that lie in more contigs than this.", {.value = 32, .min = 1}};
     Output<Graph> output{this, "graph", "An edge of weight 1 between contigs whose segments are linked."};

@@ -13,7 +13,9 @@ namespace {
 constexpr std::size_t kFewestRounds = 10;
 /// These bound the time on a large graph, and let a small one converge fully.
 constexpr double kWorkInAllRounds = 1e10;
-constexpr std::uint64_t kSweptArcsPerRound = 30'000'000;
+constexpr std::uint64_t kSweptArcsPerRound = 20'000'000;
+/// Approximate scores cannot fix the views' weights more closely than this.
+constexpr double kSweptTolerance = 1e-4;
 
 /// The part of each view's trace(F' L F) that involves labelled vertices alone.
 std::vector<double> fixed_energies(const Views& views, std::span<const std::int32_t> labels) {
@@ -61,10 +63,12 @@ Propagation propagate(const Views& views, std::span<const std::int32_t> labels, 
     DirectSolver direct(views, labels, std::move(components), options.exact_work / unknowns);
     SweepSolver swept(views, labels, direct.declined());
 
-    const std::size_t sweeps = std::clamp<std::size_t>(kSweptArcsPerRound / (swept.arcs() + 1), 3, 1000);
+    const std::size_t sweeps = std::clamp<std::size_t>(kSweptArcsPerRound / (swept.arcs() + 1), 2, 1000);
     const double affordable = swept.arcs() > 0 ? 0 : kWorkInAllRounds / (direct.work() + 1);
     const std::size_t max_rounds =
         std::min(options.max_rounds, std::max(kFewestRounds, static_cast<std::size_t>(affordable)));
+
+    const double tolerance = swept.arcs() > 0 ? std::max(options.tolerance, kSweptTolerance) : options.tolerance;
 
     const std::vector<bool> used = views_with_edges(views);
     const std::vector<double> fixed = fixed_energies(views, labels);
@@ -75,9 +79,9 @@ Propagation propagate(const Views& views, std::span<const std::int32_t> labels, 
         direct.solve(result.view_weights, result.verdicts, energies);
         const bool settled = swept.improve(result.view_weights, sweeps);
         if (result.rounds >= max_rounds) break;
-        swept.add_energies(energies);
+        if (views.count() > 1) swept.add_energies(energies);
         std::vector<double> weights = weights_from(energies, used);
-        const auto close = [&](double one, double other) { return std::abs(one - other) <= options.tolerance; };
+        const auto close = [&](double one, double other) { return std::abs(one - other) <= tolerance; };
         if (settled && std::ranges::equal(weights, result.view_weights, close)) break;
         result.view_weights = std::move(weights);
     }

@@ -61,7 +61,8 @@ SweepSolver::Tally& SweepSolver::local_tally() {
     return tally;
 }
 
-void SweepSolver::prefetch(std::size_t position) const {
+// Unless it is inlined, g++ sees a function without effect and drops the call.
+[[gnu::always_inline]] inline void SweepSolver::prefetch(std::size_t position) const {
     constexpr std::size_t kAhead = 4;
     if (position + kAhead >= order_.size()) return;
     for (const auto next : views_.graph().neighbours(order_[position + kAhead])) __builtin_prefetch(&rows_[next]);
@@ -96,10 +97,13 @@ SweepSolver::Row SweepSolver::relax(std::uint32_t vertex, std::span<const double
     return row;
 }
 
-/// Returns the largest change of a vertex's highest score.
-float SweepSolver::sweep(std::span<const double> view_weights) {
+/// Returns true if no highest score moved or, in a large graph, hardly any vertex changed its bin.
+bool SweepSolver::sweep(std::span<const double> view_weights) {
+    constexpr float kSettledScore = 1e-6F;
+    constexpr std::size_t kVerticesPerSwitch = 5000;
     std::vector<Row> fresh(std::min(kBatch, order_.size()));
     float change = 0;
+    std::size_t switches = 0;
     std::size_t first = 0;
     for (const std::size_t last : batch_ends_) {
         const auto relax_range = [&](std::size_t begin, std::size_t end) {
@@ -115,19 +119,20 @@ float SweepSolver::sweep(std::span<const double> view_weights) {
             parallel_chunks(last - first, kChunk, relax_range);
         }
         for (std::size_t i = first; i < last; ++i) {
-            change = std::max(change, std::abs(fresh[i - first][0].value - rows_[order_[i]][0].value));
-            rows_[order_[i]] = fresh[i - first];
+            const Score before = std::exchange(rows_[order_[i]], fresh[i - first])[0];
+            const Score after = fresh[i - first][0];
+            change = std::max(change, std::abs(after.value - before.value));
+            switches += before.value == 0 || before.bin != after.bin ? 1 : 0;
         }
         first = last;
     }
     started_ = true;
-    return change;
+    return change < kSettledScore || switches < order_.size() / kVerticesPerSwitch;
 }
 
 bool SweepSolver::improve(std::span<const double> view_weights, std::size_t max_sweeps) {
-    constexpr float kSettled = 1e-6F;
     for (std::size_t i = 0; i < max_sweeps; ++i) {
-        if (sweep(view_weights) < kSettled) return true;
+        if (sweep(view_weights)) return true;
     }
     return false;
 }

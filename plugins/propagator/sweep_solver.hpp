@@ -21,7 +21,7 @@ public:
     /// Arcs visited by one sweep.
     std::uint64_t arcs() const { return arcs_; }
 
-    /// Goes on from the last call's scores. Returns true if they stopped changing.
+    /// Goes on from the last call's scores. Returns true once they have settled.
     bool improve(std::span<const double> view_weights, std::size_t max_sweeps);
     /// Adds its vertices' share of each view's trace(F' L F).
     void add_energies(std::span<double> energies);
@@ -46,7 +46,7 @@ private:
     Tally& local_tally();
     void prefetch(std::size_t position) const;
     Row relax(std::uint32_t vertex, std::span<const double> view_weights, Tally& tally) const;
-    float sweep(std::span<const double> view_weights);
+    bool sweep(std::span<const double> view_weights);
 
     const Views& views_;
     std::span<const std::int32_t> labels_;
