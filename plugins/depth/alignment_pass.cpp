@@ -152,7 +152,6 @@ void count(const Alignment& alignment, const Items& contigs, const std::vector<s
 Measurements measure_alignments(const Items& contigs, const std::vector<std::string>& contig_files,
                                 const std::vector<std::string>& files, const TallySettings& settings,
                                 Context& context) {
-    require_distinct_files(files);
     // In order, so that the messages do not depend on the threads. A pipe cannot be opened twice, and is checked later.
     for (const std::string& path : files) {
         if (is_stream(path)) continue;

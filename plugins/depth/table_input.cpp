@@ -95,7 +95,6 @@ Matrix read_depth_table(const Items& contigs, const std::string& path, const std
 }  // namespace
 
 Matrix read_depth_tables(const Items& contigs, const std::vector<std::string>& paths, Context& context) {
-    require_distinct_files(paths);
     const std::vector<std::string> labels = distinct_file_names(paths);
     std::vector<Matrix> tables(paths.size());
     std::vector<const Matrix*> views;
