@@ -1,8 +1,9 @@
-"""Accuracy, speed and scale of the metamvgl pipeline: metamvgl.py [accuracy] [variants] [speed] [scale]
+"""Accuracy, speed and scale of the metamvgl pipeline: metamvgl.py [accuracy] [variants] [agreement] [speed] [scale]
 
-The published ESC data is read from the folder `samples` beside the benchmark kit.
+The published ESC and AMBER data are read from the folder `samples` beside the benchmark kit.
 """
 
+import csv
 import json
 import random
 import sys
@@ -72,6 +73,45 @@ def variants(work: Path) -> None:
     print_table(["--set", *sets], rows())
 
 
+def evaluate(work: Path, bins: Path, truth: Path) -> dict[str, float]:
+    run_pipeline("evaluate", work / "scores", "--bins", bins, "--truth", truth)
+    scores: dict[str, float] = json.loads((work / "scores/scores.json").read_text())
+    return scores
+
+
+def amber_difference(work: Path) -> float:
+    """AMBER's published run leaves the circular elements out of completeness, and of nothing else compared here."""
+    amber = kit().parent / "samples/amber"
+    published = list(csv.DictReader((amber / "expected_scores.tsv").read_text().splitlines(), delimiter="\t"))[1]
+    ours = evaluate(work, amber / "goofy_hypatia_2", amber / "gsa_mapping.binning")
+    classes = (amber / "unique_common.tsv").read_text().splitlines()
+    circular = {line.split()[0] for line in classes if "circular element" in line}
+    gold = (amber / "gsa_mapping.binning").read_text().splitlines(keepends=True)
+    (work / "gold").write_text("".join(line for line in gold if not circular & set(line.split())))
+    ours["recall_bp"] = evaluate(work, amber / "goofy_hypatia_2", work / "gold")["recall_bp"]
+    titles = {"precision_bp": "Purity (bp)", "recall_bp": "Completeness (bp)", "ari": "Adjusted Rand index (seq)",
+              "ari_bp": "Adjusted Rand index (bp)", "binned": "Percentage of binned sequences",
+              "binned_bp": "Percentage of binned bp"}
+    return max(abs(ours[key] - 100 * float(published[title])) for key, title in titles.items())
+
+
+def agreement(work: Path) -> None:
+    rows: list[Row] = [["evaluate and AMBER, largest difference", f"{amber_difference(work):.4f}"]]
+    for folder in map(case, CASES):
+        ours = evaluate(work, folder / "metabat2.tsv", folder / "truth.tsv")
+        ours["species"] = ours["genomes"]
+        theirs = score(folder / "truth.tsv", folder / "metabat2.tsv")
+        difference = max(abs(round(ours[key], 2) - value) for key, value in theirs.items())
+        rows.append([f"evaluate and the kit's scorer on {folder.name}, largest difference", difference])
+    megahit = case("gut20-megahit")
+    inputs: list[Word] = ["--contigs", megahit / "contigs.fasta", "--bins", megahit / "metabat2.tsv", "--no-sequences"]
+    run_pipeline("metamvgl", work / "derived", *inputs)
+    run_pipeline("metamvgl", work / "fastg", *inputs, "--graph", megahit / "contigs.fastg")
+    same = (work / "derived/assignments.tsv").read_bytes() == (work / "fastg/assignments.tsv").read_bytes()
+    rows.append(["the derived graph and contig2fastg's give the same assignments", same])
+    print_table(["comparison", "result"], rows)
+
+
 def speed(work: Path) -> None:
     def rows() -> Iterator[Row]:
         for name in CASES:
@@ -112,7 +152,7 @@ def scale(work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, variants, speed, scale)}
+    parts = {part.__name__: part for part in (accuracy, variants, agreement, speed, scale)}
     for chosen in sys.argv[1:] or parts:
         with workspace() as folder:
             parts[chosen](Path(folder))

@@ -20,7 +20,11 @@ void parse_edge(const LineReader& lines, std::string_view fields, GraphBuilder& 
     const bool leaves_by_start = numbers[0] == 0;
     const bool opposite_strands = numbers[6] != 0;
     const Strand from = builder.mention(first, leaves_by_start);
-    builder.link(from, builder.mention(second, leaves_by_start != opposite_strands));
+    const Strand to = builder.mention(second, leaves_by_start != opposite_strands);
+    builder.link(from, to);
+    // All vertices come before the edges, so one that is missing was left out on purpose.
+    if (!builder.is_declared(from)) builder.declare(first, {});
+    if (!builder.is_declared(to)) builder.declare(second, {});
 }
 
 }  // namespace

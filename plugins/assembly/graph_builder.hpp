@@ -15,6 +15,7 @@ public:
     /// `bases` may be empty, and `length` is used only then.
     void declare(std::string_view name, std::string_view bases, std::uint32_t length = 0, float coverage = NAN);
     Strand mention(std::string_view name, bool reverse);
+    bool is_declared(Strand strand) const { return segments_[strand.segment()] != kUndeclared; }
     void link(Strand from, Strand to) { file_.graph.links.push_back({from, to}); }
     void add_path(NamedPath path) { file_.paths.push_back(std::move(path)); }
 

@@ -35,9 +35,9 @@ Labels gather_groups(const Listing& listing, const std::vector<std::uint32_t>& i
         const std::string report = fmt::format("{}: {} sequence{} in more than one group: {}", listing.source, disputes,
                                                disputes == 1 ? " is" : "s are", examples);
         if (conflicts == Conflicts::refuse) {
-            throw InputError("{}. Keep one of each, or for bins give --conflicts unbin", report);
+            throw InputError("{}. Keep one of each, or give --conflicts unbin", report);
         }
-        notes.push_back(report + ". These are taken as unbinned");
+        notes.push_back(report + ". They are put into none");
     }
     labels.drop_empty_groups();
     return labels;

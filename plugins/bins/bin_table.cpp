@@ -63,7 +63,7 @@ RawTable read_cells(const std::string& path, bool is_truth) {
                 raw = {{}, {}, *header, table.separator()};
                 continue;
             }
-            if (is_truth && table.try_number(2)) columns.length = 2;
+            if (is_truth && table[2].find_first_of(kDigits) == 0) columns.length = 2;
         }
         if (table.is_marked_header()) {
             if (!raw.lengths.empty()) table.fail("a second sample starts here; give one sample in a file");

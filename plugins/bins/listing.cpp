@@ -29,15 +29,13 @@ bool is_sequence_file(const fs::path& file) {
     return std::ranges::count(kExtensions, lower_case(without_gz(file).extension().string())) > 0;
 }
 
-/// MetaBAT2 and MaxBin2 write their leftovers beside the bins, as bin.unbinned.fa and the like.
-bool holds_leftovers(const std::string& stem) { return means_unbinned(stem.substr(stem.find_last_of("._") + 1)); }
-
 std::vector<std::string> sequence_files_in(const fs::path& folder) {
     std::error_code error;
     std::vector<std::string> files;
     for (const fs::path& file : fs::directory_iterator(folder, error)) {
         const bool hidden = file.filename().string().starts_with('.');
-        if (!hidden && is_sequence_file(file) && !holds_leftovers(without_gz(file).stem())) files.push_back(file);
+        if (!hidden && is_sequence_file(file) && !means_unbinned(without_gz(file).stem().string()))
+            files.push_back(file);
     }
     if (error) throw InputError("{}: cannot be read: {}", folder.string(), error.message());
     std::ranges::sort(files);
@@ -55,11 +53,13 @@ Listing read_folder(const std::string& folder) {
 }  // namespace
 
 bool means_unbinned(std::string_view label) {
-    constexpr std::array<std::string_view, 13> kWords = {
-        "",   "-",   "-1",  "unbinned", "unclassified", "unassigned", "none",
-        "na", "n/a", "nan", "noclass",  "tooshort",     "lowdepth"};
-    constexpr std::size_t kLongest = 12;
-    return label.size() <= kLongest && std::ranges::count(kWords, lower_case(label)) > 0;
+    constexpr std::array kWords = {"", "-", "-1", "unclassified", "unassigned", "none", "na", "n/a", "nan"};
+    // MetaBAT2 and MaxBin2 put these after the run's name, as in bin.unbinned.
+    constexpr std::array kEndings = {"unbinned", "noclass", "tooshort", "lowdepth"};
+    const std::string lower = lower_case(label);
+    return std::ranges::count(kWords, lower) +
+               std::ranges::count(kEndings, lower.substr(lower.find_last_of("._") + 1)) >
+           0;
 }
 
 void Listing::set_groups(const StringTable& labels) {
@@ -86,7 +86,7 @@ Listing read_sequence_files(const std::string& source, const std::vector<std::st
     std::map<std::string, std::string> file_of_bin;
     for (const std::string& file : files) {
         const std::string bin = without_gz(file).stem();
-        if (holds_leftovers(bin)) continue;
+        if (means_unbinned(bin)) continue;
         if (const auto [earlier, fresh] = file_of_bin.try_emplace(bin, file); !fresh) {
             throw InputError("{} and {} would both be the bin '{}'; remove or rename one", earlier->second, file, bin);
         }

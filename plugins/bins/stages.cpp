@@ -87,12 +87,13 @@ struct ReadTruth final : Stage {
     Output<Items> items{this, "items", "The sequences of known origin, with length 0 where it is unknown."};
     Output<Labels> genomes{this, "genomes", "Their genomes."};
 
-    void run(Context&) override {
+    void run(Context& context) override {
         std::vector<std::string> notes;
         const std::vector<Listing> listings = read_listings(files->files, known.get(), {.is_truth = true}, notes);
         require_one(listings);
-        Listing distinct = distinct_rows(listings[0], known.get(), Conflicts::refuse, notes);
+        Listing distinct = distinct_rows(listings[0], known.get(), Conflicts::unbin, notes);
         if (distinct.rows.size() == 0) throw InputError("{}: gives no sequence a genome", distinct.source);
+        warn_of(notes, context);
         items.set(std::move(distinct.rows));
         genomes.set(std::move(distinct.groups));
     }

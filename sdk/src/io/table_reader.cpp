@@ -20,7 +20,8 @@ bool is_blank(std::string_view line) { return line.find_first_not_of(" \t,;\"") 
 
 bool is_comment(std::string_view line) {
     line = trimmed(line, " \"");
-    const bool cami_key = line.starts_with('@') && line.find(':') < line.find_first_of("\t,;");
+    const bool cami_key = line.starts_with('@') && line.find(':') != std::string_view::npos &&
+                          trimmed(line, "\t,;").find_first_of("\t,;") == std::string_view::npos;
     return line.starts_with('#') || line.starts_with("```") || (cami_key && !line.starts_with("@@"));
 }
 

@@ -38,7 +38,7 @@ TEST_CASE("ASQG overlaps are oriented by their coordinates") {
                                                                         {"6 9 10 6 9 10 1 -1", "a+ b-"},
                                                                         {"0 3 10 0 3 10 1 -1", "a- b+"},
                                                                         {"0 3 10 6 9 10 0 -1", "a- b-"}}));
-    CHECK(spell_links(graph_of("HT\tVN:i:1\nVT\ta\tACGT\nVT\tb\tACGT\nED\ta b " + edge).graph) == Words{link});
+    CHECK(spell_links(graph_of("HT\tVN:i:1\nVT\ta\tACGT\nED\ta b " + edge).graph) == Words{link});
 }
 
 TEST_CASE("a faulty graph is refused with its line and cause") {

@@ -47,6 +47,7 @@ TEST_CASE("every program's table gives the same bins") {
 
 TEST_CASE("a cluster may be named after a contig, or anything else") {
     CHECK(bins_of("c2\tc1\nc2\tc2\nc3\tc3\n") == Words{"c2", "c2", "c3", ""});
+    CHECK(bins_of("c1,Bacilli_unclassified\nc2,bin.tooShort\n") == Words{"Bacilli_unclassified", "", "", ""});
     CHECK(bins_of("c1,../x\nc2,my bin\n") == Words{"../x", "my bin", "", ""});
 }
 

@@ -33,6 +33,7 @@ TEST_CASE("cells keep what is not their separator") {
     CHECK(read_all("\"a;\"\"x\"\", y\",b\n") == Table{{"a;\"x\", y", "b"}});
     CHECK(read_all("a\t\nb\t\nc\t1\n") == Table{{"a"}, {"b"}, {"c", "1"}});
     CHECK(read_all("a\t\nb\t1\nc\t1\n") == Table{{"a"}, {"b", "1"}, {"c", "1"}});
+    CHECK(read_all("@Key:value,\n@run:1,b\n") == Table{{"@run:1", "b"}});
     CHECK(read_all("").empty());
     CHECK_THROWS_WITH(read_all("a,1\n\nb,2\n\"c,3\n"), Catch::Contains("line 4: a quotation mark"));
 }
