@@ -49,6 +49,21 @@ Graph Graph::from_edges(std::size_t vertex_count, std::span<const Edge> edges, R
     return graph;
 }
 
+Graph Graph::contract(std::span<const std::int32_t> groups) const {
+    std::vector<Edge> edges;
+    std::size_t group_count = 0;
+    for (std::size_t vertex = 0; vertex < size(); ++vertex) {
+        if (groups[vertex] < 0) continue;
+        const auto from = static_cast<std::uint32_t>(groups[vertex]);
+        group_count = std::max<std::size_t>(group_count, from + 1);
+        for (auto edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
+            const std::int32_t to = groups[targets[edge]];
+            if (to > groups[vertex]) edges.push_back({from, static_cast<std::uint32_t>(to), weights[edge]});
+        }
+    }
+    return from_edges(group_count, edges);
+}
+
 Graph Graph::select(Rows vertices) const {
     Graph part;
     part.name = name;

@@ -39,6 +39,9 @@ struct Graph {
         return {weights.data() + offsets[vertex], degree(vertex)};
     }
 
+    /// The graph among groups of vertices, with the weights between two groups summed. A negative group is none.
+    Graph contract(std::span<const std::int32_t> groups) const;
+
     std::size_t row_count() const { return size(); }
     /// The subgraph among these vertices.
     Graph select(Rows vertices) const;
