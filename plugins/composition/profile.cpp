@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <numeric>
+#include <utility>
 
 #include "magloom/kmers.hpp"
 
@@ -68,33 +70,79 @@ private:
     std::vector<std::uint32_t> pairs_;
 };
 
+/// Turns counts on the forward strand into the shares of canonical k-mers.
+class Columns {
+public:
+    explicit Columns(unsigned k) {
+        std::map<std::string, std::uint64_t> columns;
+        for (std::uint64_t kmer = 0; kmer <= kmer_mask(k); ++kmer) columns.emplace(spell_canonical(kmer, k), kmer);
+        for (const auto& [name, kmer] : columns) {
+            names_.push_back(name);
+            strands_.emplace_back(kmer, reverse_complement(kmer, k));
+        }
+    }
+
+    Matrix missing_rows(std::size_t count) const {
+        Matrix profiles(count, names_.size(), Matrix::kMissing);
+        profiles.column_names = names_;
+        return profiles;
+    }
+
+    template <class Count>
+    void write(const std::vector<Count>& counts, std::span<float> row) const {
+        const auto total = static_cast<float>(std::reduce(counts.begin(), counts.end()));
+        if (total == 0) return;
+        float* share = row.data();
+        for (const auto& [forward, reverse] : strands_) {
+            *share++ = static_cast<float>(counts[forward] + (forward == reverse ? 0 : counts[reverse])) / total;
+        }
+    }
+
+private:
+    std::vector<std::string> names_;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> strands_;
+};
+
 }  // namespace
 
 Matrix composition_profiles(const Reads& reads, unsigned k, Context* progress) {
-    std::map<std::string, std::uint64_t> columns;
-    for (std::uint64_t kmer = 0; kmer <= kmer_mask(k); ++kmer) {
-        columns.emplace(spell_canonical(kmer, k), kmer);
-    }
-    Matrix profiles(reads.size(), columns.size(), Matrix::kMissing);
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> strands;
-    for (const auto& [name, kmer] : columns) {
-        profiles.column_names.push_back(name);
-        strands.emplace_back(kmer, reverse_complement(kmer, k));
-    }
-
+    const Columns columns(k);
+    Matrix profiles = columns.missing_rows(reads.size());
     if (progress) progress->start_progress("profiling composition", reads.batch_count());
     reads.for_each_batch([&](std::size_t, const PackedBatch& batch) {
         PairCounter counter(k);
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            const auto& counts = counter.count(batch[i]);
-            const auto total = static_cast<float>(std::reduce(counts.begin(), counts.end()));
-            if (total == 0) continue;
-            float* share = profiles.row(batch.first + i).data();
-            for (const auto& [forward, reverse] : strands) {
-                *share++ = static_cast<float>(counts[forward] + (forward == reverse ? 0 : counts[reverse])) / total;
-            }
-        }
+        for (std::size_t i = 0; i < batch.size(); ++i)
+            columns.write(counter.count(batch[i]), profiles.row(batch.first + i));
         if (progress) progress->advance(1);
+    });
+    return profiles;
+}
+
+Matrix pooled_profiles(const Reads& reads, const Labels& groups, unsigned k) {
+    /// A group holds counts only from its first sequence to its last.
+    struct Pool {
+        std::mutex mutex;
+        std::size_t awaited = 0;
+        std::vector<std::uint64_t> counts;
+    };
+    std::vector<Pool> pools(groups.group_count());
+    for (const std::int32_t group : groups.groups) {
+        if (group != Labels::kNone) ++pools[group].awaited;
+    }
+    const Columns columns(k);
+    Matrix profiles = columns.missing_rows(pools.size());
+    reads.for_each_batch([&](std::size_t, const PackedBatch& batch) {
+        PairCounter counter(k);
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            const std::int32_t group = groups.groups[batch.first + i];
+            if (group == Labels::kNone) continue;
+            const auto& counts = counter.count(batch[i]);
+            Pool& pool = pools[group];
+            const std::scoped_lock lock(pool.mutex);
+            pool.counts.resize(counts.size());
+            std::ranges::transform(pool.counts, counts, pool.counts.begin(), std::plus());
+            if (--pool.awaited == 0) columns.write(std::exchange(pool.counts, {}), profiles.row(group));
+        }
     });
     return profiles;
 }

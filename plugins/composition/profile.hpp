@@ -1,5 +1,6 @@
 #pragma once
 
+#include "magloom/artifacts/labels.hpp"
 #include "magloom/artifacts/matrix.hpp"
 #include "magloom/artifacts/reads.hpp"
 #include "magloom/context.hpp"
@@ -10,5 +11,8 @@ namespace magloom::composition {
 /// named by the alphabetically first of its two strands, and the columns are in that order.
 /// A sequence without a k-mer has a missing row.
 Matrix composition_profiles(const Reads& reads, unsigned k, Context* progress = nullptr);
+
+/// The same, with a row for each group, over all of its sequences.
+Matrix pooled_profiles(const Reads& reads, const Labels& groups, unsigned k);
 
 }  // namespace magloom::composition

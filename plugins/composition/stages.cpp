@@ -6,10 +6,14 @@ namespace {
 
 struct Profile final : Stage {
     Input<Reads> reads{this, "reads", "The sequences."};
+    OptionalInput<Labels> groups{this, "groups", "Gives a row for each group of sequences, not for each sequence."};
     Param<unsigned> k{this, "k", "Length of the words counted.", {.value = 3, .min = 1, .max = 6}};
     Output<Matrix> profiles{this, "profiles", "The share of each canonical k-mer in each sequence."};
 
-    void run(Context& context) override { profiles.set(composition_profiles(*reads, *k, &context)); }
+    void run(Context& context) override {
+        if (groups) require_rows("groups", groups->size(), reads->size());
+        profiles.set(groups ? pooled_profiles(*reads, *groups, *k) : composition_profiles(*reads, *k, &context));
+    }
 };
 
 }  // namespace

@@ -49,6 +49,17 @@ Graph Graph::from_edges(std::size_t vertex_count, std::span<const Edge> edges, R
     return graph;
 }
 
+std::vector<Edge> Graph::edges() const {
+    std::vector<Edge> list;
+    list.reserve(edge_count());
+    for (std::uint32_t vertex = 0; vertex < size(); ++vertex) {
+        for (auto edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
+            if (vertex < targets[edge]) list.push_back({vertex, targets[edge], weights[edge]});
+        }
+    }
+    return list;
+}
+
 Graph Graph::contract(std::span<const std::int32_t> groups) const {
     std::vector<Edge> edges;
     std::size_t group_count = 0;

@@ -39,6 +39,8 @@ struct Graph {
         return {weights.data() + offsets[vertex], degree(vertex)};
     }
 
+    /// Each edge once, from its lower end.
+    std::vector<Edge> edges() const;
     /// The graph among groups of vertices, with the weights between two groups summed. A negative group is none.
     Graph contract(std::span<const std::int32_t> groups) const;
 

@@ -1,0 +1,1 @@
+shipped_plugin(Boost::headers)

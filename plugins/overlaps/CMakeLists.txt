@@ -1,0 +1,1 @@
+shipped_plugin(highway PkgConfig::hwy_contrib)

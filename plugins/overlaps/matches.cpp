@@ -1,0 +1,111 @@
+#include "matches.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include "magloom/parallel.hpp"
+
+namespace magloom::overlaps {
+namespace {
+
+/// A spooled seed is [as much of its hash as fits][cell][reverse]. Sorting lines up equal seeds, best read first.
+unsigned place_bits(const Layout& layout) { return std::bit_width(layout.cell_count()) + 1; }
+
+std::size_t seed_bucket_count(const Reads& reads, const SketchPlan& plan) {
+    constexpr double kSeedsPerBucket = 100'000;
+    const auto wanted =
+        static_cast<std::size_t>(static_cast<double>(reads.known_bases()) * plan.density / kSeedsPerBucket);
+    return std::min<std::size_t>(std::bit_ceil(wanted), 512);
+}
+
+struct Worker {
+    std::optional<Spool::Writer> writer;
+    Sketcher sketcher;
+    std::vector<std::uint64_t> buffer;
+    hwy::Sorter sort;
+
+    Spool::Writer& writer_to(Spool& spool) { return writer ? *writer : writer.emplace(spool); }
+    static void finish(Worker& worker) {
+        if (worker.writer) worker.writer->flush();
+    }
+};
+
+void spool_seeds(const Reads& reads, const Layout& layout, const SketchPlan& plan, Spool& seeds, Matches& matches,
+                 Context& context) {
+    const std::uint64_t hash_mask = ~std::uint64_t{0} << place_bits(layout);
+    const std::uint64_t bucket_mask = seeds.bucket_count() - 1;
+    PerWorker<Worker> workers;
+    context.start_progress("sketching", reads.size());
+    reads.for_each_batch([&](std::size_t, const PackedBatch& batch) {
+        Worker& worker = workers.local();
+        Spool::Writer& writer = worker.writer_to(seeds);
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            const std::uint32_t rank = layout.rank(batch.first + i);
+            const std::uint64_t first_cell = layout.first_cell(rank);
+            worker.sketcher.load(batch[i], kMostCells * kCellBases - 1);
+            matches.used_cells[rank] = worker.sketcher.collapsed().length / kCellBases + 1;
+            for (const Seed& seed : worker.sketcher.seeds(plan)) {
+                const std::uint64_t cell = first_cell + (seed.position + plan.k / 2) / kCellBases;
+                ++matches.seeds_in_cell[cell];
+                writer.add(seed.hash & bucket_mask, (seed.hash & hash_mask) | cell << 1 | (seed.reverse ? 1 : 0));
+            }
+        }
+        context.advance(batch.size());
+    });
+    workers.for_each(Worker::finish);
+}
+
+void match_sorted_seeds(std::span<const std::uint64_t> seeds, const Layout& layout, Spool::Writer& writer) {
+    const std::uint64_t place_mask = (std::uint64_t{1} << place_bits(layout)) - 1;
+    const unsigned block_bits = layout.block_bits();
+    for (std::size_t first = 0, last = 0; first < seeds.size(); first = last) {
+        for (last = first + 1; last < seeds.size() && (seeds[last] ^ seeds[first]) <= place_mask;) ++last;
+        const auto copies = seeds.subspan(first, last - first);
+        if (copies.size() == 1) continue;
+        const std::uint64_t count = Match::encode_copies(copies.size() - 1);
+        for (std::size_t i = 0; i < copies.size(); ++i) {
+            const std::uint64_t cell = (copies[i] & place_mask) >> 1;
+            const std::size_t block = cell >> block_bits;
+            const std::uint64_t query = count | (cell - (block << block_bits));
+            for (std::size_t j = 0; j < std::clamp<std::size_t>(i, 1, kMostPartners); ++j) {
+                const std::uint64_t target = (copies[j] & place_mask) ^ (copies[i] & 1);
+                const std::uint64_t role = (j == 0 ? Match::kFirst : 0) | (j + 1 == kMostPartners ? Match::kLast : 0);
+                writer.add(block, target << Match::kReverseShift | role | query);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+const std::array<float, 64> Match::kCopies = [] {
+    std::array<float, 64> copies{};
+    for (int code = 0; code < std::ssize(copies); ++code) copies[code] = code < 16 ? code : std::exp2((code + 8) / 6.0);
+    return copies;
+}();
+
+Matches find_matches(const Reads& reads, const Layout& layout, const SketchPlan& plan, Context& context) {
+    // Going through the scratch file costs little more than fresh memory does, so the spools keep little.
+    const std::uint64_t resident_bytes = std::min<std::uint64_t>(context.memory_limit() / 16, 64 << 20);
+    Matches matches{std::make_unique<Spool>(layout.block_count(), resident_bytes, context.scratch_directory()),
+                    std::vector<std::uint8_t>(layout.cell_count()), std::vector<std::uint16_t>(reads.size())};
+    Spool seeds(seed_bucket_count(reads, plan), resident_bytes, context.scratch_directory());
+    spool_seeds(reads, layout, plan, seeds, matches, context);
+
+    PerWorker<Worker> workers;
+    context.start_progress("matching", seeds.bucket_count());
+    parallel_for(seeds.bucket_count(), [&](std::size_t bucket) {
+        Worker& worker = workers.local();
+        const auto records = seeds.take(bucket, worker.buffer);
+        worker.sort(records.data(), records.size(), hwy::SortAscending());
+        match_sorted_seeds(records, layout, worker.writer_to(*matches.by_block));
+        context.advance(1);
+    });
+    workers.for_each(Worker::finish);
+    return matches;
+}
+
+}  // namespace magloom::overlaps

@@ -1,0 +1,106 @@
+#include "plan.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "magloom/kmers.hpp"
+#include "magloom/parallel.hpp"
+
+namespace magloom::overlaps {
+namespace {
+
+// A probe is [shared k-mer][the bases after it][slice of the input], so that sorting brings equal ones together.
+constexpr unsigned kSharedBases = 23;
+constexpr unsigned kCheckedBases = 6;
+constexpr unsigned kSliceBits = 3;
+constexpr unsigned kSlices = 1 << kSliceBits;
+constexpr std::uint64_t kBasesPerSlice = 3'000'000;
+/// A k-mer that more probes share is an adapter or a repeat.
+constexpr std::ptrdiff_t kMostCopies = 64;
+constexpr double kFewestTrials = 50;
+constexpr double kErrorRateIfUnknown = 0.06;
+
+std::vector<std::uint64_t> probe_slice(const Reads& reads, unsigned slice) {
+    std::vector<std::uint64_t> probes;
+    Sketcher sketcher;
+    PackedBatch buffer;
+    const PackedBatch* batch = nullptr;
+    std::uint64_t bases = 0;
+    const std::size_t end = reads.size() * (slice + 1) / kSlices;
+    for (std::size_t item = reads.size() * slice / kSlices; item < end && bases < kBasesPerSlice; ++item) {
+        if (batch == nullptr || item >= batch->first + batch->size()) batch = &reads.load(reads.batch_of(item), buffer);
+        sketcher.load((*batch)[item - batch->first], kBasesPerSlice);
+        const PackedSequence read = sketcher.collapsed();
+        bases += read.length;
+        for (const Seed& seed : sketcher.seeds({.k = kSharedBases, .density = 1.0 / 16})) {
+            if (seed.position + kSharedBases + kCheckedBases > read.length) break;
+            const std::uint64_t window = read.window(seed.position);
+            const std::uint64_t after = window >> (2 * kSharedBases) & kmer_mask(kCheckedBases);
+            probes.push_back(((window & kmer_mask(kSharedBases)) << (2 * kCheckedBases) | after) << kSliceBits | slice);
+        }
+    }
+    return probes;
+}
+
+struct Agreement {
+    double agreeing = 0;
+    double trials = 0;
+
+    /// Errors for each base in both reads together, with the agreement raised by so many standard errors.
+    double pair_error_rate(double standard_errors) const {
+        const double share = (agreeing + 1) / (trials + 2);
+        const double raised = share + standard_errors * std::sqrt(share * (1 - share) / (trials + 2));
+        return -std::log(std::min(raised, 1.0)) / kCheckedBases;
+    }
+};
+
+}  // namespace
+
+double estimate_error_rate(const Reads& reads) {
+    std::array<std::vector<std::uint64_t>, kSlices> slices;
+    parallel_for(kSlices, [&](std::size_t slice) { slices[slice] = probe_slice(reads, slice); });
+    std::vector<std::uint64_t> probes;
+    for (const auto& slice : slices) probes.insert(probes.end(), slice.begin(), slice.end());
+    hwy::Sorter()(probes.data(), probes.size(), hwy::SortAscending());
+
+    Agreement overall;
+    std::array<Agreement, kSlices> by_slice;
+    for (auto first = probes.begin(), last = first; first != probes.end(); first = last) {
+        last = std::find_if(first, probes.end(),
+                            [&](std::uint64_t probe) { return (probe ^ *first) >> (2 * kCheckedBases + kSliceBits); });
+        if (last - first < 2 || last - first > kMostCopies) continue;
+        for (const std::uint64_t probe : std::span(first, last)) {
+            const auto equal =
+                std::count_if(first, last, [&](std::uint64_t other) { return (probe ^ other) < kSlices; });
+            for (Agreement* tally : {&overall, &by_slice[probe % kSlices]}) {
+                tally->agreeing += static_cast<double>(equal - 1) / static_cast<double>(last - first - 1);
+                tally->trials += 1;
+            }
+        }
+    }
+    if (overall.trials < kFewestTrials) return kErrorRateIfUnknown;
+
+    const double typical = overall.pair_error_rate(0) / 2;
+    double worst = typical;
+    for (const Agreement& slice : by_slice) worst = std::max(worst, slice.pair_error_rate(3) - typical);
+    return worst;
+}
+
+SketchPlan plan_sketch(double error_rate, std::uint64_t bases) {
+    constexpr double kChanceMatchesPerSeed = 0.2;
+    // Longer k-mers tell relatives apart better, so k grows for as long as two reads still share this many of them.
+    constexpr double kAmpleSharing = 0.4;
+    const auto chance_matches = [&](unsigned k) { return static_cast<double>(bases) / (2 * std::pow(3.0, k - 1)); };
+    const auto sharing = [&](unsigned k) { return std::exp(-2 * error_rate * k); };
+
+    unsigned k = SketchPlan::kShortest + 2;
+    while (k < SketchPlan::kLongest && (chance_matches(k) > kChanceMatchesPerSeed || sharing(k + 2) > kAmpleSharing)) {
+        k += 2;
+    }
+    return {.k = k, .density = std::min(0.0065 / std::pow(sharing(k), 0.85), 1.0 / 7)};
+}
+
+}  // namespace magloom::overlaps
