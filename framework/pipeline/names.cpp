@@ -41,7 +41,8 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& kn
     const std::string* nearest = nullptr;
     std::size_t least = std::max<std::size_t>(2, name.size() / 3) + 1;
     for (const std::string& candidate : known) {
-        const std::size_t distance = edit_distance(name.substr(0, 4 * kLongestName), candidate);
+        const bool is_abbreviation = name.size() > 3 && candidate.starts_with(name);
+        const std::size_t distance = is_abbreviation ? 2 : edit_distance(name.substr(0, 4 * kLongestName), candidate);
         if (distance < least) least = distance, nearest = &candidate;
     }
     if (nearest) return fmt::format("; did you mean '{}'?", *nearest);

@@ -1,0 +1,107 @@
+"""What holds for every binning pipeline."""
+
+import json
+import random
+
+import pytest
+
+from driver import records, results, run, run_record, table, written_records
+
+READ_PIPELINES = ["metabcc-lr", "bin-reads"]
+PIPELINES = [*READ_PIPELINES, "metamvgl", "refine-bins", "bin-contigs"]
+
+
+def inputs(pipeline, data):
+    if pipeline in READ_PIPELINES:
+        return ["--reads", data / "reads.fastq", "--truth", data / "reads.truth.tsv"]
+    bins = [] if pipeline == "bin-contigs" else ["--bins", data / "bins.tsv"]
+    return ["--contigs", data / "contigs.fasta", "--graph", data / "graph.gfa", *bins,
+            "--bam", data / "s1.sam", data / "s2.sam", "--truth", data / "contigs.truth.tsv"]
+
+
+@pytest.fixture(scope="module", params=PIPELINES)
+def finished(request, community, tmp_path_factory):
+    out = tmp_path_factory.mktemp(request.param)
+    run(request.param, *inputs(request.param, community), "-o", out, "-t", 2)
+    return request.param, out
+
+
+def test_every_sequence_is_written_once_and_unchanged(finished, community):
+    pipeline, out = finished
+    given = records(inputs(pipeline, community)[1])
+    assert written_records(out) == sorted(given)
+    rows = table(out / "assignments.tsv")[1:]
+    assert [(row[0], int(row[1])) for row in rows] == [(header, len(bases)) for header, bases, _ in given]
+    in_files = sorted([header, file.stem] for file in out.glob("bins/*") for header, _, _ in records(file))
+    assert sorted(table(out / "membership.tsv")) == in_files == sorted(
+        [row[0], row[2]] for row in rows if row[2] != "unbinned")
+
+
+def test_the_demo_community_is_binned_well(finished):
+    _, out = finished
+    sizes = [int(row[2]) for row in table(out / "summary.tsv")[1:]]
+    assert len(sizes) == 4 and sizes == sorted(sizes, reverse=True)
+    assert json.loads((out / "scores.json").read_text())["f1_bp"] > 90
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+def test_the_bytes_do_not_depend_on_the_threads(finished, community, tmp_path, threads):
+    pipeline, out = finished
+    run(pipeline, *inputs(pipeline, community), "-o", tmp_path, "-t", threads)
+    assert results(tmp_path) == results(out)
+
+
+def test_a_resumed_run_gives_the_same_bytes(finished, community):
+    pipeline, out = finished
+    fresh = results(out)
+    run(pipeline, *inputs(pipeline, community), "-o", out, "--resume")
+    assert results(out) == fresh
+    assert {step["status"] for step in run_record(out)["steps"] if step["use"] == "sequences.load"} == {"reused"}
+
+
+def test_retuning_dbscan_does_not_read_the_reads_again(community, tmp_path):
+    words = ["metabcc-lr", "--reads", community / "reads.fastq", "--no-sequences"]
+    retuned = ["--set", "by_composition.min_points=25"]
+    run(*words, "-o", tmp_path / "resumed")
+    run(*words, "-o", tmp_path / "resumed", "--resume", *retuned)
+    steps = run_record(tmp_path / "resumed")["steps"]
+    ran = {step["use"] for step in steps if step["status"] == "ran"}
+    assert "dbscan.cluster" in ran and not ran & {"sequences.load", "kmers.count", "tsne.embed"}
+    run(*words, "-o", tmp_path / "fresh", *retuned)
+    assert results(tmp_path / "resumed") == results(tmp_path / "fresh")
+
+
+def dna(length):
+    return "".join(random.Random(length).choices("ACGT", k=length))
+
+
+ODD_INPUTS = {
+    "one": lambda: [dna(5000)],
+    "all N": lambda: ["N" * 5000] * 50,
+    "identical": lambda: [dna(3000)] * 500,
+    "one letter": lambda: ["A" * 3000] * 300,
+    "empty records": lambda: ["", "", "A"],
+    "10 Mb": lambda: [dna(10_000_000), dna(2000)],
+}
+
+
+@pytest.fixture(scope="module", params=ODD_INPUTS)
+def odd_file(request, tmp_path_factory):
+    file = tmp_path_factory.mktemp("odd") / "odd.fa"
+    file.write_text("".join(f">s{i}\n{bases}\n" for i, bases in enumerate(ODD_INPUTS[request.param]())))
+    return file
+
+
+@pytest.mark.parametrize("pipeline, flag", [("metabcc-lr", "--reads"), ("bin-reads", "--reads"),
+                                            ("bin-contigs", "--contigs")])
+def test_odd_input_gives_a_whole_result(odd_file, tmp_path, pipeline, flag):
+    log = run(pipeline, flag, odd_file, "-o", tmp_path).stderr
+    assert written_records(tmp_path) == sorted(records(odd_file))
+    assert table(tmp_path / "membership.tsv") or "no bin was found (" in log
+
+
+@pytest.mark.parametrize("pipeline, flag", [("metabcc-lr", "--reads"), ("bin-reads", "--reads"),
+                                            ("bin-contigs", "--contigs")])
+def test_an_empty_file_is_an_error(tmp_path, pipeline, flag):
+    (tmp_path / "empty.fa").touch()
+    assert "empty.fa: holds no sequences" in run(pipeline, flag, "empty.fa", "-o", "out", cwd=tmp_path, status=1).stderr

@@ -1,0 +1,29 @@
+#include "profile.hpp"
+
+#include <map>
+
+#include "support/catch.hpp"
+#include "support/fixtures.hpp"
+
+using namespace magloom;
+
+TEST_CASE("a profile holds the shares of the canonical substrings") {
+    const auto [k, columns] = GENERATE(table<unsigned, std::size_t>({{1, 2}, {3, 32}, {4, 136}, {5, 512}}));
+    Random random(k);
+    const std::vector sequences{test::random_dna(random, 5003), test::random_dna(random, 40),
+                                test::random_dna(random, 4500) + "NNAN" + test::random_dna(random, 777),
+                                std::string("NNN")};
+    const Matrix profiles = composition::composition_profiles(Reads::from_strings(sequences), k);
+    REQUIRE(profiles.columns == columns);
+    CHECK_FALSE(profiles.has_row(3));
+    for (std::size_t row = 0; row < 3; ++row) {
+        std::map<std::string, double> counts;
+        double total = 0;
+        for (std::size_t at = 0; at + k <= sequences[row].size(); ++at) {
+            const std::string kmer = sequences[row].substr(at, k);
+            if (kmer.find('N') == std::string::npos) ++counts[std::min(kmer, test::reverse_complement(kmer))], ++total;
+        }
+        for (std::size_t i = 0; i < columns; ++i)
+            CHECK(profiles(row, i) == Approx(counts[profiles.column_names[i]] / total));
+    }
+}

@@ -1,0 +1,68 @@
+#include "count.hpp"
+
+#include <map>
+
+#include "magloom/parallel.hpp"
+#include "support/catch.hpp"
+#include "support/fixtures.hpp"
+
+using namespace magloom;
+
+namespace {
+
+using Counts = std::map<std::string, unsigned>;
+
+Counts count_by_substrings(const std::vector<std::string>& sequences, unsigned k) {
+    Counts counts;
+    for (const std::string& bases : sequences) {
+        const std::string reverse = test::reverse_complement(bases);
+        for (std::size_t at = 0; at + k <= bases.size(); ++at) {
+            const std::string kmer = bases.substr(at, k);
+            if (kmer.find('N') == std::string::npos) ++counts[std::min(kmer, reverse.substr(bases.size() - at - k, k))];
+        }
+    }
+    return counts;
+}
+
+Counts listed(const KmerCounts& counts) {
+    Counts found;
+    std::vector<std::uint32_t> slots;
+    std::vector<std::uint16_t> values;
+    counts.for_each([&](std::uint32_t slot, std::uint16_t count) {
+        const std::uint64_t kmer = kmer_of_slot(slot, counts.k());
+        found[spell_canonical(kmer, counts.k())] = count;
+        slots.push_back(kmer_slot(reverse_complement(kmer, counts.k()), counts.k()));
+        values.push_back(count);
+    });
+    std::vector<std::uint16_t> looked_up(slots.size());
+    counts.look_up(slots, looked_up);
+    CHECK(looked_up == values);
+    return found;
+}
+
+}  // namespace
+
+TEST_CASE("counts equal those of the substrings, with a table and without") {
+    const unsigned k = GENERATE(7, 9, 15);
+    Random random(k);
+    std::vector<std::string> sequences;
+    for (const std::size_t length : {0, 6, 15, 16, 1038, 1039, 3000})
+        sequences.push_back(test::random_dna(random, length));
+    sequences.push_back(test::reverse_complement(sequences.back()));
+    for (const std::size_t at : {1, 30, 31, 2002}) sequences.back()[at] = 'N';
+    const Counts expected = count_by_substrings(sequences, k);
+    test::for_each_vector_target([&] {
+        const bool same = listed(kmers::count_kmers(Reads::from_strings(sequences), k, 1 << 30)) == expected;
+        CHECK(same);
+    });
+}
+
+TEST_CASE("counters saturate, and lose nothing when all threads meet in one slice") {
+    const unsigned k = GENERATE(11, 15);
+    std::vector<std::string> sequences(60, std::string(50'000, 'A'));
+    for (std::string& bases : sequences) bases += "N" + std::string(k + 999, 'C');
+    with_threads(4, [&] {
+        const Counts expected{{std::string(k, 'A'), KmerCounts::kMost}, {std::string(k, 'C'), 60'000}};
+        CHECK(listed(kmers::count_kmers(Reads::from_strings(sequences), k, 1 << 30)) == expected);
+    });
+}
