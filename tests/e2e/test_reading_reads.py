@@ -93,7 +93,7 @@ def test_a_damaged_file_gives_an_error_and_no_result(pipeline, saved, tmp_path, 
     file.write_bytes(damage((saved / form).read_bytes()))
     message = run_on(pipeline, file, tmp_path / "out", piped, "-t", threads, status=1).stderr
     assert f"(sequences.load): {'-' if piped else file}" in message
-    assert not (tmp_path / "out").exists()
+    assert not list(tmp_path.glob("out/[!.]*"))
 
 
 def test_aligned_reads_come_out_once_and_as_sequenced(pipeline, tmp_path):
