@@ -19,6 +19,7 @@ requirements:
     - {{ compiler("cxx") }}
     - cmake >=3.22
     - ninja
+    - nodejs
     - pkg-config
   host:
     - cli11
