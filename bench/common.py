@@ -87,3 +87,18 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         cells = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row)
         print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def kmc(reads: Path) -> tuple[Timing, int, int]:
+    """KMC3 counting 15-mers and nothing else: its time, and the numbers of distinct and of all k-mers."""
+    fits_in_memory = reads.stat().st_size < 3e9
+    with workspace() as folder:
+        timing = timed("kmc", "-k15", f"-t{THREADS}", "-w", "-ci1", "-hp", *(["-r"] if fits_in_memory else ["-m8"]),
+                       "-fq" if reads.suffix == ".fastq" else "-fm", f"-j{folder}/stats.json", reads,
+                       f"{folder}/counts", folder)
+        stats = json.loads(Path(folder, "stats.json").read_text())["Stats"]
+    return timing, stats["#Unique_k-mers"], stats["#Total no. of k-mers"]
+
+
+def reads_of(folder: Path) -> Path:
+    return next(file for file in (folder / "reads.fastq", folder / "reads.fasta") if file.exists())
