@@ -11,6 +11,8 @@ namespace magloom::contigs {
 namespace {
 
 constexpr std::size_t kShortlistSize = 6;
+/// No prior makes up for a fit that is this many nats worse than the best.
+constexpr float kShortlistMargin = 15;
 /// A contig this long has been weighed as a group of its own, and is not simply dropped from the group it joined.
 constexpr std::uint32_t kLongContig = 100'000;
 /// False links join relatives far more often than chance would, so agreeing on a rare genome proves only so much.
@@ -176,9 +178,10 @@ std::vector<Belief> assign(const Features& features, Links& links, std::span<con
                 if (index) {
                     shortlists[contig].fill(kNone);
                     const auto closeness = [&](std::uint32_t group) {
-                        return log_odds(features, contig, centres[group]);
+                        return rough_fit(features, contig, centres[group]);
                     };
-                    std::ranges::copy(index->nearest(kShortlistSize, closeness), shortlists[contig].begin());
+                    std::ranges::copy(index->nearest(kShortlistSize, closeness, kShortlistMargin),
+                                      shortlists[contig].begin());
                 }
                 beliefs[contig] = round.update(contig, shortlists[contig], work);
             }

@@ -1,7 +1,7 @@
 #include "centres.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <numbers>
 
 #include "magloom/parallel.hpp"
 
@@ -47,6 +47,14 @@ void fit_variance(View& view, const std::vector<Scatter>& sample) {
         view.noise_scale = std::max(min_scale, view.noise_scale * static_cast<float>(seen[0] / expected[0]));
         view.floor = std::max(view.min_floor, view.floor * static_cast<float>(seen[1] / expected[1]));
     }
+}
+
+/// Within 0.006, from the exponent's bits and a parabola through the mantissa.
+float rough_log(float value) {
+    const auto bits = std::bit_cast<std::uint32_t>(value);
+    const float fraction = std::bit_cast<float>((bits & 0x007fffff) | 0x3f800000) - 1;
+    const auto exponent = static_cast<float>(static_cast<int>(bits >> 23) - 127);
+    return std::numbers::ln2_v<float> * (exponent + fraction * (1.3466F - 0.3466F * fraction));
 }
 
 using Scored = std::pair<float, std::uint32_t>;
@@ -106,6 +114,20 @@ float log_odds(const Features& features, std::uint32_t contig, const Centre& cen
     for (const auto kind : {kComposition, kAbundance, kProfile})
         total += log_odds_in(features, kind, contig, centre, helped_fit);
     return total;
+}
+
+float rough_fit(const Features& features, std::uint32_t contig, const Centre& centre) {
+    float total = 0;
+    for (std::size_t kind = 0; kind < kViewCount; ++kind) {
+        const View& view = features.views[kind];
+        if (!view.knows(contig)) continue;
+        const float ratio =
+            centre.precision[kind] == 0
+                ? view.dimensions
+                : squared_distance(view.points.row(contig), centre.position[kind]) / view.variance(contig);
+        total -= view.weight() * (view.dimensions + view.tail) * rough_log(view.tail + ratio);
+    }
+    return total / 2;
 }
 
 float affinity(const Features& features, const Centre& first, const Centre& second) {
@@ -168,25 +190,34 @@ CentreIndex::CentreIndex(const Features& features, const std::vector<Centre>& ce
     }
 }
 
-std::vector<std::int32_t> CentreIndex::nearest(std::size_t count,
-                                               const std::function<float(std::uint32_t)>& closeness) const {
-    constexpr std::size_t kProbes = 3;
+std::vector<std::int32_t> CentreIndex::nearest(std::size_t count, const std::function<float(std::uint32_t)>& closeness,
+                                               float margin) const {
+    constexpr std::size_t kProbes = 5;
     std::vector<Scored> scored;
+    scored.reserve(pivots_.size());
     for (std::uint32_t cell = 0; cell < pivots_.size(); ++cell) scored.emplace_back(closeness(pivots_[cell]), cell);
     keep_best(scored, kProbes);
     Members candidates;
+    Members united;
     for (const auto& probe : scored) {
-        candidates.insert(candidates.end(), cells_[probe.second].begin(), cells_[probe.second].end());
+        united.clear();
+        std::ranges::set_union(candidates, cells_[probe.second], std::back_inserter(united));
+        candidates.swap(united);
     }
-    std::ranges::sort(candidates);
-    candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
 
     scored.clear();
-    for (const auto centre : candidates) scored.emplace_back(closeness(centre), centre);
+    scored.reserve(candidates.size());
+    float top = -kUnknown;
+    for (const auto centre : candidates) {
+        const float score = closeness(centre);
+        top = std::max(top, score);
+        if (score >= top - margin) scored.emplace_back(score, centre);
+    }
     keep_best(scored, count);
     std::vector<std::int32_t> best;
-    best.reserve(scored.size());
-    for (const auto& entry : scored) best.push_back(static_cast<std::int32_t>(entry.second));
+    for (const auto& [score, centre] : scored) {
+        if (score >= top - margin) best.push_back(static_cast<std::int32_t>(centre));
+    }
     return best;
 }
 

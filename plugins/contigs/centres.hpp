@@ -24,19 +24,23 @@ float log_odds(const Features& features, std::uint32_t contig, const Centre& cen
 float log_odds_in(const Features& features, ViewKind kind, std::uint32_t contig, const Centre& centre,
                   bool helped_fit = false);
 
+/// Nearly log_odds() less a constant of the contig, several times as fast.
+float rough_fit(const Features& features, std::uint32_t contig, const Centre& centre);
+
 /// Rises as two centres come closer. Only its order means anything.
 float affinity(const Features& features, const Centre& first, const Centre& second);
 
 /// Learns each view's noise scale, floor and background from how the anchors scatter within their groups.
 void calibrate(Features& features, const Grouping& grouping);
 
-/// Finds the centres near a query while looking at about four times the square root of their number.
+/// Finds the centres near a query while looking at a few times the square root of their number.
 class CentreIndex {
 public:
     CentreIndex(const Features& features, const std::vector<Centre>& centres);
 
-    /// Up to `count` centres, best first. `closeness` scores a centre by its number.
-    std::vector<std::int32_t> nearest(std::size_t count, const std::function<float(std::uint32_t)>& closeness) const;
+    /// Up to `count` centres, best first, that score within `margin` of the best. `closeness` takes a centre's number.
+    std::vector<std::int32_t> nearest(std::size_t count, const std::function<float(std::uint32_t)>& closeness,
+                                      float margin = kUnknown) const;
 
 private:
     Members pivots_;

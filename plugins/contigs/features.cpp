@@ -25,8 +25,19 @@ struct Moments {
             squares[i] += step * (point[i] - mean[i]);
         }
     }
-    float spread(std::size_t column) const {
-        return static_cast<float>(std::max(0.0, squares[column] - noise) / count);
+
+    /// Even in a sample of one genome, an unseen one would lie well away from it.
+    std::vector<float> spreads(float drift) const {
+        constexpr float kLeastSpread = 10;
+        std::vector<float> values;
+        float total = 0;
+        for (const double sum : squares) {
+            values.push_back(static_cast<float>(std::max(0.0, sum - noise) / std::max(count, 1.0)));
+            total += values.back();
+        }
+        for (float& value : values)
+            value += std::max(drift, kLeastSpread * drift - total / static_cast<float>(values.size()));
+        return values;
     }
 };
 
@@ -74,20 +85,22 @@ void learn_background(const Features& features, View& view) {
         classes[length_class(features.lengths[contig])].add(view.points.row(contig), view.variance(contig));
         if (features.is_anchor(contig)) anchors.add(view.points.row(contig), view.variance(contig));
     }
+    std::vector<std::vector<float>> spreads;
     for (Moments& moments : classes) {
         if ((!view.depends_on_length || moments.count < kFewest) && anchors.count > 0) moments = anchors;
+        spreads.push_back(moments.spreads(view.drift));
     }
 
     view.background.assign(view.noise.size(), 0);
     parallel_chunks(view.noise.size(), 4096, [&](std::size_t begin, std::size_t end) {
         for (std::size_t contig = begin; contig < end; ++contig) {
             if (!view.knows(contig)) continue;
-            const Moments& moments = classes[length_class(features.lengths[contig])];
+            const std::size_t size = length_class(features.lengths[contig]);
             double distance = 0;
             double log_volume = 0;
             for (std::size_t i = 0; i < width; ++i) {
-                const auto variance = moments.spread(i) + view.drift + view.variance(contig);
-                const double offset = view.points(contig, i) - moments.mean[i];
+                const auto variance = spreads[size][i] + view.variance(contig);
+                const double offset = view.points(contig, i) - classes[size].mean[i];
                 distance += offset * offset / variance;
                 log_volume += std::log(variance);
             }

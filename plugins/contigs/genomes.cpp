@@ -66,6 +66,7 @@ std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bas
     if (evidence.depth != nullptr && evidence.depth->columns > 0) set_depth_views(features, *evidence.depth);
     Links links = combine_links(features, evidence.links);
     const auto reassign = [&](int rounds) {
+        calibrate(features, grouping);
         return assign(features, links, evidence.starts, without_small(features, grouping, min_bases), rounds);
     };
 
@@ -82,7 +83,6 @@ std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bas
         grouping = regroup(features, links, evidence.starts, epoch.cut(features, grouping, seed));
         grouping = regroup(features, links, evidence.starts, groups_of(reassign(kRoundsInEpoch)));
     }
-    calibrate(features, grouping);
     auto beliefs = reassign(kLastRounds);
     grouping = adopt_linked(features, links, evidence.starts, groups_of(beliefs));
     for (std::size_t contig = 0; contig < beliefs.size(); ++contig) beliefs[contig].group = grouping[contig];

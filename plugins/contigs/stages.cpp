@@ -13,10 +13,11 @@ namespace {
 
 struct LinkJunctions final : Stage {
     Input<Assembly> assembly{this, "assembly", "The assembly graph and the contigs' paths through it."};
+    Param<bool> enabled{this, "enabled", "Whether to use the graph.", {.value = true}};
     OptionalOutput<Graph> graph{this, "graph", "Contigs that meet in the graph. Absent if there is no graph."};
 
     void run(Context& context) override {
-        if (!assembly->has_graph()) return;
+        if (!*enabled || !assembly->has_graph()) return;
         Graph junctions = junction_graph(*assembly);
         context.info("{} links between contigs", junctions.edge_count());
         graph.set(std::move(junctions));
