@@ -41,9 +41,10 @@ def data_sets(work: Path) -> dict[str, tuple[list[Word], Path]]:
 
 
 def refine(work: Path, inputs: list[Word], truth: Path, *settings: str) -> dict[str, float]:
+    out = work / f"out-{truth.parent.name}"
     flags = [word for setting in settings for word in ("--set", setting)]
-    run_pipeline("metamvgl", work / "out", *inputs, "--no-sequences", *flags)
-    return score(truth, work / "out/membership.tsv")
+    run_pipeline("metamvgl", out, *inputs, "--no-sequences", "--resume", *flags)
+    return score(truth, out / "membership.tsv")
 
 
 def accuracy(work: Path) -> None:
@@ -63,7 +64,7 @@ def variants(work: Path) -> None:
     """F1 by sequence and by base, with one choice changed at a time."""
     sets = data_sets(work)
     choices = ("", "propagate.laplacian=normalised", "agreeing_pairs.enabled=false", "last_cleaning.reach=1",
-               "overlaps.contact=anywhere", "pairs.insert_size=400", "propagate.exact_work=0")
+               "overlaps.contact=anywhere", "last_cleaning.reach=0", "propagate.exact_work=0")
 
     def rows() -> Iterator[Row]:
         for choice in choices:
@@ -80,12 +81,15 @@ def evaluate(work: Path, bins: Path, truth: Path) -> dict[str, float]:
 
 
 def amber_difference(work: Path) -> float:
-    """AMBER's published run leaves the circular elements out of completeness, and of nothing else compared here."""
+    """AMBER's published run leaves out circular elements: their bins from purity, themselves from completeness."""
     amber = kit().parent / "samples/amber"
     published = list(csv.DictReader((amber / "expected_scores.tsv").read_text().splitlines(), delimiter="\t"))[1]
     ours = evaluate(work, amber / "goofy_hypatia_2", amber / "gsa_mapping.binning")
     classes = (amber / "unique_common.tsv").read_text().splitlines()
     circular = {line.split()[0] for line in classes if "circular element" in line}
+    bins = json.loads((work / "scores/scores.json").read_text())["per_bin"]
+    kept = [each for each in bins if each["genome"] not in circular]
+    ours["precision_bp"] = sum(each["purity"] * each["bases"] for each in kept) / sum(each["bases"] for each in kept)
     gold = (amber / "gsa_mapping.binning").read_text().splitlines(keepends=True)
     (work / "gold").write_text("".join(line for line in gold if not circular & set(line.split())))
     ours["recall_bp"] = evaluate(work, amber / "goofy_hypatia_2", work / "gold")["recall_bp"]
