@@ -151,8 +151,9 @@ def scale(work: Path) -> None:
                        "--truth", work / "truth.tsv")
     steps = json.loads((work / "out/run.json").read_text())["steps"]
     seconds = {step["id"]: step["seconds"] for step in steps}
+    cleaning = seconds["first_cleaning"] + seconds["last_cleaning"]
     print_table(["cleaning seconds", "propagation seconds", "whole run seconds", "whole run MB"],
-                [[seconds["first_cleaning"] + seconds["last_cleaning"], seconds["propagate"], run.seconds, run.peak_mb]])
+                [[cleaning, seconds["propagate"], run.seconds, run.peak_mb]])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bandage.hpp"
 #include "bin_files.hpp"
 #include "magloom/io/output_file.hpp"
 #include "magloom/plugin.hpp"
@@ -10,8 +11,8 @@
 namespace magloom::results {
 namespace {
 
-void require_named(const Items& items, const Labels& bins) {
-    require_rows("bins", bins.size(), items.size());
+void require_named(std::size_t item_count, const Labels& bins) {
+    require_rows("bins", bins.size(), item_count);
     if (bins.names.size() != bins.group_count()) throw UsageError("input 'bins' must come from results.name");
 }
 
@@ -44,7 +45,7 @@ struct Tables final : Stage {
     ResultFile multiqc{this, "magloom_mqc.tsv", "The summary, for MultiQC."};
 
     void run(Context& context) override {
-        require_named(*items, *bins);
+        require_named(items->size(), *bins);
         if (previous) require_rows("previous", previous->size(), items->size());
         const auto summaries = summarize_bins(*items, *bins, depth.get());
         write_membership(membership.path(), *items, *bins);
@@ -69,6 +70,17 @@ struct Tables final : Stage {
     }
 };
 
+struct Bandage final : Stage {
+    Input<Assembly> assembly{this, "assembly", "The assembly. Without a graph, nothing is written."};
+    Input<Labels> bins{this, "bins", "The named bins."};
+    ResultFile colours{this, "bandage.csv", "The bin and colour of each segment of the graph, for Bandage."};
+
+    void run(Context& /*context*/) override {
+        require_named(assembly->contig_count(), *bins);
+        if (assembly->has_graph()) write_bandage(colours.path(), *assembly, *bins);
+    }
+};
+
 struct Sequences final : Stage {
     Input<Items> items{this, "items", "The sequences."};
     Input<Paths> files{this, "files", "The files that they came from, as sequences.load gives them."};
@@ -81,7 +93,7 @@ struct Sequences final : Stage {
 
     void run(Context& context) override {
         if (!*write) return;
-        require_named(*items, *bins);
+        require_named(items->size(), *bins);
         BinFiles outputs{{}, needs_fastq(context), *gzip};
         const std::string extension = fmt::format("{}{}", outputs.fastq ? "fastq" : "fa", *gzip ? ".gz" : "");
         std::string batch_lines;
@@ -113,5 +125,6 @@ MAGLOOM_PLUGIN("results", MAGLOOM_VERSION, plugin) {
     using namespace magloom::results;
     plugin.stage<Name>("name", "Sorts bins by size, and names the new ones.");
     plugin.stage<Tables>("tables", "Writes the tables of a binning.");
+    plugin.stage<Bandage>("bandage", "Writes a table that colours the assembly graph by bin.");
     plugin.stage<Sequences>("sequences", "Writes a sequence file for each bin.");
 }

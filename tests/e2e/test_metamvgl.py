@@ -1,5 +1,6 @@
 """The metamvgl and evaluate pipelines, from the command line."""
 
+import csv
 import gzip
 import json
 
@@ -23,14 +24,27 @@ def scores(out):
     return json.loads((out / "scores.json").read_text())
 
 
-def test_labels_spread_and_are_cleaned_where_they_meet(tmp_path):
+def test_labels_spread_as_far_as_a_tie(tmp_path):
     chain_run(tmp_path, "a,left\nb,left\nf,../right\ng,../right\n")
     rows = {row[0]: (row[2], row[5]) for row in table(tmp_path / "out/assignments.tsv")[1:]}
     assert rows == {
-        "a": ("left", "starting bin"), "b": ("left", "starting bin"), "c": ("unbinned", "next to another bin"),
-        "d": ("unbinned", "equally close to two bins"), "e": ("unbinned", "next to another bin"),
+        "a": ("left", "starting bin"), "b": ("left", "starting bin"), "c": ("left", "propagated"),
+        "d": ("unbinned", "equally close to two bins"), "e": ("../right", "propagated"),
         "f": ("../right", "starting bin"), "g": ("../right", "starting bin"), "h": ("unbinned", "no path to a bin")}
     assert len(list((tmp_path / "out/bins").iterdir())) == 2
+
+
+def test_labels_are_cleaned_where_they_meet(tmp_path):
+    chain_run(tmp_path, "a,x\nb,x\ne,y\nf,y\n")
+    assert dict(table(tmp_path / "out/membership.tsv")) == {"a": "x", "b": "x", "e": "y", "f": "y", "g": "y"}
+
+
+def test_bandage_gets_the_bin_of_each_segment(tmp_path):
+    graph = "".join(f"S\t{name}\t*\n" for name in ("EDGE_1", "tig002", "3", "4"))
+    chain_run(tmp_path, 'a,"x,1"\nb,y\n', graph=graph + "P\ta\tEDGE_1+,3+\t*\nP\tb\t3+,tig002+\t*\nP\tc\t4+\t*\n")
+    rows = list(csv.DictReader((tmp_path / "out/bandage.csv").read_text().splitlines()))
+    assert {row["Name"]: row["Bin"] for row in rows} == {"1": "x,1", "2": "y", "3": "shared", "4": "unbinned"}
+    assert len({row["Colour"] for row in rows}) == 4
 
 
 def test_no_edge_and_no_label_are_results(tmp_path):
