@@ -156,8 +156,12 @@ def scale(work: Path) -> None:
                 [[cleaning, seconds["propagate"], run.seconds, run.peak_mb]])
 
 
-if __name__ == "__main__":
+def main() -> None:
     parts = {part.__name__: part for part in (accuracy, variants, agreement, speed, scale)}
     for chosen in sys.argv[1:] or parts:
         with workspace() as folder:
             parts[chosen](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -105,9 +105,8 @@ void write_multiqc(const std::string& path, const Labels& bins, const std::vecto
         "# id: 'magloom'\n# section_name: 'magloom bins'\n# plot_type: 'table'\n"
         "# description: 'The genome bins that magloom found.'\n"
         "# pconfig: {id: 'magloom_bins', col1_header: 'Bin', format: '{:,.0f}'}\n"
-        "# headers: {'Sequences': {}, 'Bases': {}, 'N50': {}, 'GC %': {format: '{:.1f}'}, 'Depth': {format: "
-        "'{:,.1f}'}, "
-        "'Genome size': {}}\n"
+        "# headers: {'Sequences': {placement: 1}, 'Bases': {placement: 2}, 'N50': {placement: 3},\n"
+        "#   'GC %': {placement: 4, format: '{:.1f}'}, 'Depth': {placement: 5, format: '{:,.1f}'}, 'Genome size': {}}\n"
         "Bin\tSequences\tBases\tN50\tGC %\tDepth\tGenome size\n");
     for (std::size_t bin = 0; bin < summaries.size(); ++bin)
         file.print("{}\n", summary_cells(bins.names[bin], summaries[bin]));

@@ -1,4 +1,5 @@
-# Each PLUGIN_fuzz.cpp is a libFuzzer target for that plugin's parsers. Other builds only compile them. To run one:
+# Each PLUGIN_fuzz.cpp is a libFuzzer target for the parsers of that plugin, or of the host.
+# Other builds only compile them. To run one:
 #   CXX=clang++ cmake -S . -B build-fuzz -DMAGLOOM_SANITIZE=address,undefined,fuzzer-no-link
 #   cmake --build build-fuzz --target fuzz_bins && build-fuzz/tests/fuzz/fuzz_bins -max_total_time=60
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
@@ -12,3 +13,4 @@ foreach(source IN LISTS sources)
   endif()
   target_link_libraries(fuzz_${name} PRIVATE magloom::sdk $<TARGET_NAME_IF_EXISTS:${name}_core>)
 endforeach()
+target_link_libraries(fuzz_host PRIVATE magloom_host)

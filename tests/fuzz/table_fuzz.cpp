@@ -1,0 +1,7 @@
+#include "fuzz_file.hpp"
+#include "read_matrix.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    magloom::test::parse_as_file(magloom::test::as_text(data, size), magloom::table::read_matrix);
+    return 0;
+}
