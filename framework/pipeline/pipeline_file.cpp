@@ -25,13 +25,13 @@ Json parse_strictly(const std::string& path, Problems& problems) try {
     };
     std::vector<OpenObject> open;
     return Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        using enum Json::parse_event_t;
+        using Event = Json::parse_event_t;
         if (depth > kDeepestNesting) throw UsageError("{}: is nested more than {} deep", path, kDeepestNesting);
-        if (event == object_start) open.push_back({{}, open.empty() ? "" : open.back().id, {}});
-        if (event == object_end) open.pop_back();
-        if (event == value && parsed.is_string() && !open.empty() && open.back().last_key == "id")
+        if (event == Event::object_start) open.push_back({{}, open.empty() ? "" : open.back().id, {}});
+        if (event == Event::object_end) open.pop_back();
+        if (event == Event::value && parsed.is_string() && !open.empty() && open.back().last_key == "id")
             open.back().id = parsed;
-        if (event == key && !open.back().keys.insert(open.back().last_key = parsed).second) {
+        if (event == Event::key && !open.back().keys.insert(open.back().last_key = parsed).second) {
             problems.attempt(open.back().id.empty() ? path : path + ", step '" + open.back().id + "'",
                              [&] { throw UsageError("duplicate key '{}'", open.back().last_key); });
         }
