@@ -114,7 +114,7 @@ unsigned fitting_width(const Reads& reads, const KmerCounts& counts, unsigned ba
     if (peaks.empty()) return 1;
     std::ranges::sort(peaks);
     const unsigned reach = peaks[peaks.size() * 95 / 100] * 5U / 4;
-    return (reach + bars - 1) / bars;
+    return std::min((reach + bars - 1) / bars, HistogramOptions().width);
 }
 
 Coverage coverage_histograms(const Reads& reads, const KmerCounts& counts, const HistogramOptions& options,

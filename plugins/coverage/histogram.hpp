@@ -26,7 +26,8 @@ struct Coverage {
 Coverage coverage_histograms(const Reads& reads, const KmerCounts& counts, const HistogramOptions& options,
                              Context* progress = nullptr);
 
-/// The least width at which the bars reach past the counts of nearly all reads.
+/// The least width at which the bars reach past the counts of nearly all reads, but no more than the paper's 10:
+/// wider bars blur the rarer genomes, and set a genome's repeats apart from the rest of it.
 unsigned fitting_width(const Reads& reads, const KmerCounts& counts, unsigned bars);
 
 /// The depth of a read's genome, from the counts of the read's k-mers. Only a share of a read's k-mers is free of

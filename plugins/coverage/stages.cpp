@@ -9,9 +9,9 @@ struct Histogram final : Stage {
     Input<KmerCounts> counts{this, "counts", "The k-mer counts of the whole data set."};
     Param<unsigned> bars{this, "bars", "Bars of a histogram.", {.value = 32, .min = 2, .max = 256}};
     Param<unsigned> width{
-        this, "width", "Counts that a bar spans; auto fits the data, and the paper has 10.", {.min = 1}};
+        this, "width", "Counts that a bar spans; auto narrows the paper's 10 to fit shallow data.", {.min = 1}};
     Param<unsigned> stride{
-        this, "stride", "Look up every how many k-mers; the paper has 1.", {.value = 4, .min = 1, .max = 1000}};
+        this, "stride", "Look up every how many k-mers; the paper has 1.", {.value = 8, .min = 1, .max = 1000}};
     Output<Matrix> histograms{this, "histograms", "The share of each read's k-mers in each bar."};
     Output<Matrix> depth{this, "depth", "A rough estimate of each read's depth."};
 

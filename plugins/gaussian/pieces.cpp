@@ -10,13 +10,20 @@ namespace {
 
 /// A repeat or an island differs from the rest of its genome by more than two ordinary pieces do.
 constexpr double kFragmentReach = 2.5;
-/// A cluster with this share of the reads is worth a bin even if its genome is tiny, as a phage's is.
+/// A cluster with this share of the bases is worth a bin even if its genome is tiny, as a phage's is.
 constexpr double kNotableShare = 0.05;
 
 struct Cluster {
     Moments composition;
     double log_depth;
+    double bases;
 };
+
+double sum_of(const Matrix& column, Rows rows) {
+    double sum = 0;
+    for (const std::uint32_t row : rows) sum += column.has_row(row) ? column(row, 0) : 0;
+    return sum;
+}
 
 double median_depth(const Matrix& depth, Rows rows) {
     std::vector<float> values;
@@ -29,22 +36,21 @@ double median_depth(const Matrix& depth, Rows rows) {
 
 }  // namespace
 
-Labels join_pieces(const Labels& clusters, const Matrix& composition, const Matrix& depth, double total_bases,
+Labels join_pieces(const Labels& clusters, const Matrix& composition, const Matrix& depth, const Matrix& bases,
                    const JoinRules& rules) {
     std::vector<Cluster> pieces;
     std::vector<Edge> pairs;
     double clustered = 0;
     for (const auto& rows : clusters.members()) {
         const auto index = static_cast<std::uint32_t>(pieces.size());
-        pieces.push_back({Moments(composition, rows), std::log(median_depth(depth, rows))});
-        clustered += pieces[index].composition.count;
+        pieces.push_back({Moments(composition, rows), std::log(median_depth(depth, rows)), sum_of(bases, rows)});
+        clustered += pieces[index].bases;
         for (std::uint32_t other = 0; other < index; ++other) {
             if (pieces[index].composition.count * pieces[other].composition.count > 0) pairs.push_back({other, index});
         }
     }
     const auto is_fragment = [&](const Cluster& piece) {
-        const double share = piece.composition.count / clustered;
-        return share < kNotableShare && share * total_bases / std::exp(piece.log_depth) < rules.min_genome;
+        return piece.bases < kNotableShare * clustered && piece.bases / std::exp(piece.log_depth) < rules.min_genome;
     };
     const auto gain = [&](std::uint32_t first, std::uint32_t second, float) {
         const Cluster &one = pieces[first], &other = pieces[second];
@@ -53,6 +59,7 @@ Labels join_pieces(const Labels& clusters, const Matrix& composition, const Matr
     };
     const auto merge = [&](std::uint32_t kept, std::uint32_t absorbed) {
         Cluster &whole = pieces[kept], &part = pieces[absorbed];
+        whole.bases += part.bases;
         whole.composition.merge(part.composition);
         whole.log_depth += (part.log_depth - whole.log_depth) * part.composition.count / whole.composition.count;
     };

@@ -1,4 +1,3 @@
-#include "magloom/artifacts/items.hpp"
 #include "magloom/plugin.hpp"
 #include "moments.hpp"
 #include "pieces.hpp"
@@ -31,7 +30,7 @@ struct JoinPieces final : Stage {
     Input<Labels> clusters{this, "clusters", "Clusters of a sample of the reads."};
     Input<Matrix> composition{this, "composition", "Each read's composition profile."};
     Input<Matrix> depth{this, "depth", "Each read's depth, in the first column."};
-    Input<Items> items{this, "items", "All reads, for their total length."};
+    Input<Matrix> bases{this, "bases", "The bases that each sampled read stands for, from sample.draw."};
     Param<double> distance{
         this,
         "distance",
@@ -47,12 +46,12 @@ struct JoinPieces final : Stage {
     void run(Context& context) override {
         require_rows("composition", composition->rows, clusters->size());
         require_rows("depth", depth->rows, clusters->size());
+        require_rows("bases", bases->rows, clusters->size());
         if (clusters->group_count() > kMostClusters) {
             throw InputError("{} clusters are too many to compare in pairs (at most {}): cluster more coarsely",
                              clusters->group_count(), kMostClusters);
         }
-        Labels result = join_pieces(*clusters, *composition, *depth, static_cast<double>(items->total_length()),
-                                    {*distance, *min_genome});
+        Labels result = join_pieces(*clusters, *composition, *depth, *bases, {*distance, *min_genome});
         context.info("{} clusters make {} genomes", clusters->group_count(), result.group_count());
         joined.set(std::move(result));
     }

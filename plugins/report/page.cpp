@@ -79,8 +79,8 @@ json sections_json(const Run& run) {
                 if (cells + row.size() > kMostSectionCells && rows.size() >= 10) break;
                 json& shown = rows.emplace_back(json::array());
                 for (const std::string& cell : row) {
-                    shown.push_back(shortened(cell));
-                    cells += 1 + std::min<std::size_t>(cell.size(), 200) / 32;
+                    // A long cell counts as several, at the six bytes that an escaped letter may take.
+                    cells += 1 + shown.emplace_back(shortened(cell)).get_ref<const std::string&>().size() / 12;
                 }
             }
             sections.push_back({{"step", step.id},

@@ -57,7 +57,7 @@ def test_tsne_keeps_neighbours(tmp_path):
     run_on(tmp_path, points, [{"id": "map", "use": "tsne.embed", "in": {"points": "read.matrix"}}, write_matrix("map")])
     header, *rows = table(tmp_path / "out/matrices/matrix.tsv")
     assert header == ["name", "x", "y"]
-    # scikit-learn's own t-SNE reaches 0.98 here, and the first two principal axes 0.94.
+    # scikit-learn's own t-SNE reaches 0.98 here, and the first two principal axes 0.95.
     assert trustworthiness(points, np.array([row[1:] for row in rows], float)) > 0.975
 
 

@@ -27,7 +27,7 @@ std::vector<int> joined(const std::vector<PieceSpec>& pieces, const JoinRules& r
         }
     }
     composition.rows = depth.rows = clusters.size();
-    const Labels result = join_pieces(clusters, composition, depth, 1e6 * static_cast<double>(depth.rows), rules);
+    const Labels result = join_pieces(clusters, composition, depth, Matrix(depth.rows, 1, 1e6), rules);
     std::vector<int> groups;
     for (const auto& members : clusters.members()) groups.push_back(result.groups[members[0]]);
     return groups;
