@@ -36,8 +36,9 @@ HWY_EXPORT(measure);
 
 namespace {
 
-/// The models treat columns as independent, so they count the same evidence several times over.
-constexpr float kRedundancy = 4;
+/// The models treat columns as independent, so they count the same evidence several times over. With this
+/// discount, confidences matched the share of reads in the right bin on simulated communities.
+constexpr float kRedundancy = 10;
 
 /// The models of all views, with a row for each feature and a column for each bin.
 struct Models {

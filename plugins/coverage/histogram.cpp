@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "magloom/parallel.hpp"
 
@@ -88,11 +89,23 @@ void fill_histogram(std::span<const std::uint16_t> counts, std::span<const std::
 float estimate_depth(std::span<const std::uint16_t> counts) {
     const SortedSample sample(counts);
     const auto all = sample.values();
-    const std::span sound(std::ranges::upper_bound(all, std::max(1, sample.high() / 4)), all.end());
-    if (sound.empty()) return 1;
-    const float sound_share = static_cast<float>(sound.size()) / static_cast<float>(all.size());
-    const int from_other_reads = sound[sound.size() / 2] - 1;
-    return static_cast<float>(from_other_reads) / sound_share;
+    // The genome's own count is the fullest range from a count to its double. Errors crowd the low ranges, which the
+    // logarithm discounts. Repeats, and k-mers that other genomes share by chance, are spread thinly over the high
+    // ones.
+    int peak = 1;
+    float best = 0;
+    for (std::size_t begin = 0, end = 0; begin < all.size(); ++begin) {
+        if (all[begin] < 2 || (begin > 0 && all[begin] == all[begin - 1])) continue;
+        while (end < all.size() && all[end] <= 2 * all[begin]) ++end;
+        const int middle = all[(begin + end - 1) / 2];
+        const float weight = static_cast<float>(end - begin) * std::log(static_cast<float>(middle));
+        if (weight <= best) continue;
+        best = weight;
+        peak = middle;
+    }
+    if (peak == 1) return 1;
+    const auto sound = static_cast<float>(all.end() - std::ranges::upper_bound(all, std::max(1, peak / 3)));
+    return static_cast<float>(peak - 1) * static_cast<float>(all.size()) / sound;
 }
 
 unsigned fitting_width(const Reads& reads, const KmerCounts& counts, unsigned bars) {
