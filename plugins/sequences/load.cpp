@@ -52,27 +52,40 @@ struct Job {
     }
 };
 
-void append(const Job& job, Loaded& loaded) {
-    Items& items = loaded.items;
-    if (items.size() + job.text.records.size() > kMostSequences) {
-        throw InputError("{}: there are more than {} sequences", job.text.path, kMostSequences);
-    }
-    for (const SequenceRecord& record : job.text.records) {
-        items.names.push_back(record.name());
-        items.lengths.push_back(static_cast<std::uint32_t>(record.bases.size()));
-    }
-    items.gc.insert(items.gc.end(), job.gc.begin(), job.gc.end());
-    items.error_rates.insert(items.error_rates.end(), job.error_rates.begin(), job.error_rates.end());
-    loaded.reads.append(job.packed);
+template <class Value>
+void extend(std::vector<Value>& values, const std::vector<Value>& more) {
+    values.insert(values.end(), more.begin(), more.end());
 }
 
-void load_file(const std::string& path, const LoadOptions& options, Loaded& loaded, Context& context) {
+void check_count(std::size_t count, const std::string& path) {
+    if (count > kMostSequences) throw InputError("{}: there are more than {} sequences", path, kMostSequences);
+}
+
+struct LoadedFile {
+    Items items;
+    Reads reads;
+    std::string replayable;
+
+    void append(const Job& job) {
+        check_count(items.size() + job.text.records.size(), job.text.path);
+        for (const SequenceRecord& record : job.text.records) {
+            items.names.push_back(record.name());
+            items.lengths.push_back(static_cast<std::uint32_t>(record.bases.size()));
+        }
+        extend(items.gc, job.gc);
+        extend(items.error_rates, job.error_rates);
+        reads.append(job.packed);
+    }
+};
+
+LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& options, Reads reads,
+                     Context& context) {
+    const std::string& path = files.files[number];
+    LoadedFile loaded{{}, std::move(reads), path};
     std::optional<OutputFile> copy;
-    loaded.replayable.files.push_back(path);
     if (options.keep_pipes && is_stream(path)) {
-        loaded.replayable.files.back() =
-            fmt::format("{}/pipe-{:x}-{}", context.scratch_directory(), context.seed(), loaded.first_items.size());
-        copy.emplace(loaded.replayable.files.back());
+        loaded.replayable = fmt::format("{}/pipe-{:x}-{}", context.scratch_directory(), context.seed(), number);
+        copy.emplace(loaded.replayable);
     }
     SequenceReader reader(path);
     std::uint64_t position = 0;
@@ -83,15 +96,33 @@ void load_file(const std::string& path, const LoadOptions& options, Loaded& load
         return reader.next(job.text);
     };
     const auto store = [&](const Job& job) {
-        append(job, loaded);
+        loaded.append(job);
         if (!copy) return;
         text.clear();
         for (const SequenceRecord& record : job.text.records) record.append_to(text, !record.qualities.empty());
         copy->write(text);
     };
+    const std::size_t threads = (worker_count() + files.files.size() - 1) / files.files.size();
     ordered_pipeline<Job>(
-        read, [&](Job& job) { job.pack(options.min_length); }, store);
+        read, [&](Job& job) { job.pack(options.min_length); }, store, threads);
     if (copy) copy->close();
+    return loaded;
+}
+
+void append(LoadedFile file, Loaded& loaded) {
+    Items& items = loaded.items;
+    check_count(items.size() + file.items.size(), file.replayable);
+    loaded.first_items.push_back(items.size());
+    loaded.replayable.files.push_back(file.replayable);
+    loaded.reads.append(std::move(file.reads));
+    if (loaded.first_items.size() == 1) {
+        items = std::move(file.items);
+        return;
+    }
+    for (std::size_t i = 0; i < file.items.size(); ++i) items.names.push_back(file.items.names[i]);
+    extend(items.lengths, file.items.lengths);
+    extend(items.gc, file.items.gc);
+    extend(items.error_rates, file.items.error_rates);
 }
 
 std::uint16_t sample_number(const std::string& name, std::vector<std::string>& names) {
@@ -110,10 +141,15 @@ Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& c
     for (const std::string& path : files.files) total_size += stored_size(path);
     context.start_progress("reading sequences", total_size);
 
+    // One gzip stream can be inflated by only one thread, so the files are read side by side.
+    std::vector<LoadedFile> parts(files.files.size());
+    parallel_for(parts.size(), [&](std::size_t file) {
+        parts[file] = load_file(files, file, options, loaded.reads.new_part(), context);
+    });
+
     Items& items = loaded.items;
     for (std::size_t file = 0; file < files.files.size(); ++file) {
-        loaded.first_items.push_back(items.size());
-        load_file(files.files[file], options, loaded, context);
+        append(std::move(parts[file]), loaded);
         if (items.size() == loaded.first_items.back() && files.files.size() > 1) {
             context.warn("{} holds no sequences", files.files[file]);
         }

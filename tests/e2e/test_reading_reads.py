@@ -64,6 +64,15 @@ def test_every_format_gives_the_same_bytes(pipeline, saved, clean, tmp_path, for
     assert results(tmp_path) == clean
 
 
+def test_several_files_are_read_in_the_order_given(pipeline, saved, clean, tmp_path):
+    reads = records(saved / "plain")
+    parts = [tmp_path / f"{9 - i}.fq" for i in range(5)]
+    for i, part in enumerate(parts):
+        part.write_bytes(fastq(reads[100 * i:100 * i + 100]))
+    assert "5.fq holds no sequences" in run(pipeline, "--reads", *parts, "-o", tmp_path / "out", "-t", 4).stderr
+    assert results(tmp_path / "out") == clean
+
+
 def block_ends(data):
     """Of a BGZF file, whose blocks each state their size."""
     ends = [0]

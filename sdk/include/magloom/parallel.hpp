@@ -47,9 +47,10 @@ void run_pipeline(std::size_t slots, const std::function<bool(std::size_t)>& pro
 
 /// Streams jobs through three overlapping phases. produce(job) fills a Job or returns false at the end, transform(job)
 /// runs on many jobs at once, and consume(job) sees them one at a time in the order produced. Jobs are reused.
+/// Several pipelines that run side by side should each ask for their share of the `threads`.
 template <class Job, class Produce, class Transform, class Consume>
-void ordered_pipeline(Produce produce, Transform transform, Consume consume) {
-    std::vector<Job> jobs(2 * static_cast<std::size_t>(worker_count()));
+void ordered_pipeline(Produce produce, Transform transform, Consume consume, std::size_t threads = worker_count()) {
+    std::vector<Job> jobs(2 * threads);
     detail::run_pipeline(
         jobs.size(), [&](std::size_t slot) { return produce(jobs[slot]); },
         [&](std::size_t slot) { transform(jobs[slot]); }, [&](std::size_t slot) { consume(jobs[slot]); });

@@ -7,8 +7,30 @@
 
 namespace magloom {
 
-Reads::Reads(std::string scratch_directory, std::uint64_t resident_bytes)
-    : room_(resident_bytes), scratch_directory_(std::move(scratch_directory)) {}
+struct Reads::Overflow {
+    Overflow(const std::string& directory, std::uint64_t room) : file(directory), room(room) {}
+    ScratchFile file;
+    const std::uint64_t room;
+    std::atomic<std::uint64_t> stored = 0;
+};
+
+Reads::Reads(const std::string& scratch_directory, std::uint64_t resident_bytes)
+    : overflow_(std::make_shared<Overflow>(scratch_directory, resident_bytes)) {}
+
+Reads Reads::new_part() const {
+    Reads part;
+    part.overflow_ = overflow_;
+    return part;
+}
+
+void Reads::append(Reads part) {
+    for (Stored& stored : part.batches_) {
+        stored.batch.first += size_;
+        batches_.push_back(std::move(stored));
+    }
+    size_ += part.size_;
+    known_bases_ += part.known_bases_;
+}
 
 Reads Reads::from_strings(const std::vector<std::string>& sequences) {
     constexpr std::size_t kBatchWords = 1 << 15;
@@ -33,13 +55,11 @@ void Reads::append(const PackedBatch& batch) {
     known_bases_ += stored.known_bases;
 
     const std::size_t bytes = std::span(batch.words_).size_bytes();
-    if (bytes <= room_) {
+    if (!overflow_ || (overflow_->stored += bytes) <= overflow_->room) {
         stored.batch.words_ = batch.words_;
-        room_ -= bytes;
         return;
     }
-    if (!spill_) spill_ = std::make_shared<ScratchFile>(scratch_directory_);
-    stored.spill_offset = spill_->append(batch.words_.data(), bytes);
+    stored.spill_offset = overflow_->file.append(batch.words_.data(), bytes);
     stored.spilled_words = batch.words_.size();
 }
 
@@ -55,7 +75,7 @@ const PackedBatch& Reads::load(std::size_t batch, PackedBatch& buffer) const {
     buffer.entries_ = stored.batch.entries_;
     buffer.stretches_ = stored.batch.stretches_;
     buffer.words_.resize(stored.spilled_words);
-    spill_->read(stored.spill_offset, buffer.words_.data(), std::span(buffer.words_).size_bytes());
+    overflow_->file.read(stored.spill_offset, buffer.words_.data(), std::span(buffer.words_).size_bytes());
     return buffer;
 }
 

@@ -11,8 +11,6 @@
 
 namespace magloom {
 
-class ScratchFile;
-
 /// The bases of all items, reads or contigs, in batches of about a megabase that can be replayed at memory speed.
 /// Where a batch ends depends on how the input was saved, so no result may depend on it.
 class Reads {
@@ -22,11 +20,14 @@ public:
     /// Keeps everything in memory.
     Reads() = default;
     /// Keeps the first `resident_bytes` of packed bases in memory, and the rest in a temporary file.
-    Reads(std::string scratch_directory, std::uint64_t resident_bytes);
+    Reads(const std::string& scratch_directory, std::uint64_t resident_bytes);
     static Reads from_strings(const std::vector<std::string>& sequences);
 
     /// Stores a copy of the batch as the next items.
     void append(const PackedBatch& batch);
+    /// An empty object that shares this one's memory allowance and file. Another thread may fill it, to be appended.
+    Reads new_part() const;
+    void append(Reads part);
 
     std::size_t size() const { return size_; }
     /// Bases within stretches, which are the ones that k-mer loops see.
@@ -50,9 +51,8 @@ private:
     std::vector<Stored> batches_;
     std::size_t size_ = 0;
     std::uint64_t known_bases_ = 0;
-    std::uint64_t room_ = UINT64_MAX;
-    std::string scratch_directory_;
-    std::shared_ptr<ScratchFile> spill_;
+    struct Overflow;
+    std::shared_ptr<Overflow> overflow_;
 };
 
 }  // namespace magloom
