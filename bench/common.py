@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -102,3 +102,14 @@ def kmc(reads: Path) -> tuple[Timing, int, int]:
 
 def reads_of(folder: Path) -> Path:
     return next(file for file in (folder / "reads.fastq", folder / "reads.fasta") if file.exists())
+
+
+def run_parts(*parts: Callable[[Path], None]) -> None:
+    """Runs the parts that the command line names, or all of them, each in a new temporary folder."""
+    known = {part.__name__: part for part in parts}
+    if not set(sys.argv[1:]) <= set(known):
+        sys.exit(f"usage: {sys.argv[0]} " + " ".join(f"[{name}]" for name in known))
+    for name in sys.argv[1:] or known:
+        print(f"\n{name}:\n", flush=True)
+        with workspace() as folder:
+            known[name](Path(folder))

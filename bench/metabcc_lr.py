@@ -1,10 +1,9 @@
 """Accuracy, speed and memory of the metabcc-lr pipeline: metabcc_lr.py [accuracy] [speed] [small]"""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import case, kmc, print_table, reads_of, run_pipeline, score, workspace
+from common import case, kmc, print_table, reads_of, run_parts, run_pipeline, score
 
 Row = list[object]
 
@@ -42,12 +41,5 @@ def small(work: Path) -> None:
     print_table(["input", "seconds", "MB"], [["1 MB of FASTA", run.seconds, run.peak_mb]])
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (accuracy, speed, small)}
-    for name in sys.argv[1:] or parts:
-        with workspace() as work:
-            parts[name](Path(work))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(accuracy, speed, small)
