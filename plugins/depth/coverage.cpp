@@ -1,6 +1,7 @@
 #include "coverage.hpp"
 
 #include <atomic>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -23,25 +24,46 @@ std::vector<std::uint64_t> lay_end_to_end(std::span<const std::uint32_t> lengths
 
 std::uint64_t edge_of(std::uint64_t contig_length) { return contig_length > 2 * kEdgeBases + 1 ? kEdgeBases : 0; }
 
-/// Reads a tile's changes of depth from left to right, and zeroes them for the next tile.
-struct Sweep {
-    std::vector<std::int32_t>& steps;
-    std::size_t position = 0;
-    std::int64_t depth = 0;
+/// The changes of depth in a tile. A bit marks each, so that reading them back skips the bases in between.
+class Steps {
+public:
+    void prepare(std::size_t size) {
+        steps_.resize(size);
+        marks_.resize(size / 64 + 1);
+        position_ = 0;
+    }
 
+    void add(std::uint32_t position, std::int32_t step) {
+        steps_[position] += step;
+        marks_[position / 64] |= std::uint64_t{1} << (position % 64);
+    }
+
+    /// The sums of the depth and of its square from the last call's end to this one. It clears the steps it passes.
     std::pair<std::uint64_t, std::uint64_t> sum_until(std::size_t end) {
         std::uint64_t depths = 0;
         std::uint64_t squares = 0;
-        std::int64_t running = depth;
-        for (std::int32_t& step : std::span(steps).subspan(position, end - position)) {
-            running += std::exchange(step, 0);
-            depths += running;
-            squares += running * running;
+        const auto advance = [&](std::size_t to) {
+            const std::uint64_t area = depth_ * (to - std::exchange(position_, to));
+            depths += area;
+            squares += area * depth_;
+        };
+        for (std::size_t word = position_ / 64; word <= end / 64; ++word) {
+            for (std::uint64_t& marks = marks_[word]; marks != 0; marks &= marks - 1) {
+                const std::size_t at = word * 64 + std::countr_zero(marks);
+                if (at >= end) break;
+                advance(at);
+                depth_ += std::exchange(steps_[at], 0);
+            }
         }
-        depth = running;
-        position = end;
+        advance(end);
         return {depths, squares};
     }
+
+private:
+    std::vector<std::int32_t> steps_;
+    std::vector<std::uint64_t> marks_;
+    std::size_t position_ = 0;
+    std::int64_t depth_ = 0;
 };
 
 }  // namespace
@@ -52,33 +74,32 @@ Coverage::Coverage(std::span<const std::uint32_t> contig_lengths, Room room)
 Moments Coverage::moments(const DivergenceLimits& limits) const {
     const std::size_t contig_count = starts_.size() - 1;
     std::vector<Sums> sums(contig_count);
-    PerWorker<std::vector<std::int32_t>> buffers;
+    PerWorker<Steps> buffers;
     parallel_for(tiles_.size(), [&](std::size_t tile) {
-        std::vector<std::int32_t>& steps = buffers.local();
-        steps.resize(kTileBases + 1);
+        Steps& steps = buffers.local();
+        steps.prepare(kTileBases + 1);
         bool covered = false;
         tiles_.for_each_part(tile, [&](const std::vector<Span>& spans) {
             covered = true;
             for (const Span& span : spans) {
-                const int counted = span.divergence <= limits[span.long_read];
-                steps[span.offset] += counted;
-                steps[span.offset + span.length] -= counted;
+                if (span.divergence > limits[span.long_read]) continue;
+                steps.add(span.offset, 1);
+                steps.add(span.offset + span.length, -1);
             }
         });
         if (!covered) return;
 
         const std::uint64_t origin = tile * kTileBases;
         const auto within_tile = [&](std::uint64_t at) { return std::clamp(at, origin, origin + kTileBases) - origin; };
-        Sweep sweep{steps};
         std::size_t contig = std::ranges::upper_bound(starts_, origin) - starts_.begin() - 1;
         for (; contig < contig_count && starts_[contig] < origin + kTileBases; ++contig) {
             const std::uint64_t edge = edge_of(starts_[contig + 1] - starts_[contig]);
-            sweep.sum_until(within_tile(starts_[contig] + edge));
-            const auto [depths, squares] = sweep.sum_until(within_tile(starts_[contig + 1] - edge));
+            steps.sum_until(within_tile(starts_[contig] + edge));
+            const auto [depths, squares] = steps.sum_until(within_tile(starts_[contig + 1] - edge));
             sums[contig].depths += depths;
             sums[contig].squares += squares;
         }
-        sweep.sum_until(steps.size());
+        steps.sum_until(kTileBases + 1);
     });
 
     Moments moments{std::vector<float>(contig_count), std::vector<float>(contig_count)};

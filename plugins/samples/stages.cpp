@@ -19,7 +19,8 @@ struct Resolve final : Stage {
         const bool by_name = *grouping == "by-name";
         std::vector<ListedFile> listed = sheet ? read_sample_sheet(sheet->files.front()) : std::vector<ListedFile>();
         for (const Paths* given : reads.get()) {
-            for (const std::string& path : given->files) listed.push_back({path, sample.get().value_or(by_name ? "" : "reads")});
+            for (const std::string& path : given->files)
+                listed.push_back({path, sample.get().value_or(by_name ? "" : "reads")});
         }
         if (listed.empty()) return;
 
