@@ -96,14 +96,14 @@ def binning(work: Path) -> Rows:
 def write_random_study(work: Path, contig_count: int, sample_count: int) -> None:
     """Contigs of 1 kb, and in each sample one pair for every twenty contigs, anywhere along their concatenation."""
     generator = np.random.default_rng(1)
-    bases = np.frombuffer(b"ACGT", dtype=np.uint8)[generator.integers(4, size=contig_count * 1000, dtype=np.uint8)].data
+    bases = generator.bytes(contig_count * 1000).translate(b"ACGT" * 64)
     complement = bytes.maketrans(b"ACGT", b"TGCA")
     with (work / "contigs.fasta").open("wb") as file:
         file.writelines(b">c%d\n%b\n" % (i, bases[i * 1000:(i + 1) * 1000]) for i in range(contig_count))
     for sample in range(sample_count):
         with (work / f"sample{sample}.fa").open("wb") as file:
             for i, start in enumerate(generator.integers(len(bases) - 400, size=contig_count // 20)):
-                mate = bytes(bases[start + 250:start + 400])[::-1].translate(complement)
+                mate = bases[start + 250:start + 400][::-1].translate(complement)
                 file.write(b">r%d\n%b\n>r%d\n%b\n" % (i, bases[start:start + 150], i, mate))
 
 
@@ -123,9 +123,17 @@ TABLES = {
     "scale": (scale, ["contigs", "samples", "s", "CPU s", "MB"]),
 }
 
-if __name__ == "__main__":
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=TABLES)
-    measure, header = TABLES[parser.parse_args().table]
-    with workspace() as directory:
-        print_table(header, measure(Path(directory)))
+    parser.add_argument("--table", choices=TABLES, help="default: all but scale, which writes 4 GB")
+    chosen = parser.parse_args().table
+    for name in [chosen] if chosen else ["alignments", "sketches", "binning"]:
+        measure, header = TABLES[name]
+        with workspace() as directory:
+            print_table(header, measure(Path(directory)))
+        print()
+
+
+if __name__ == "__main__":
+    main()

@@ -22,7 +22,8 @@ TEST_CASE("coverage equals a count at every base, in memory or spilled") {
         const auto end = static_cast<std::uint32_t>(begin + random.below(lengths[contig] - begin + 1));
         const auto divergence = static_cast<std::uint16_t>(28 + random.below(4));
         coverage.add({.contig = contig, .begin = begin, .end = end, .divergence = divergence}, begin, end);
-        for (std::uint32_t at = begin; at < end && divergence <= (end - begin > 500 ? 30 : 29); ++at) ++counts[contig][at];
+        for (std::uint32_t at = begin; at < end && divergence <= (end - begin > 500 ? 30 : 29); ++at)
+            ++counts[contig][at];
     }
 
     const Moments moments = coverage.moments({29, 30});

@@ -1,0 +1,152 @@
+"""The sample sheet, memory requests and summary table of the cohort workflow."""
+
+import csv
+import re
+import statistics
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+# Columns that are passed on as the magloom flag of the same name.
+FLAG_COLUMNS = ("assembly", "contigs", "graph", "paths", "bins")
+NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.+-]*"
+# Of the files in an assembler's folder, those that magloom may take as the contigs.
+CONTIG_FILES = ("contigs.fasta*", "final.contigs.fa*", "assembly.fasta*")
+
+
+class SheetError(Exception):
+    pass
+
+
+@dataclass
+class Sample:
+    name: str
+    short_reads: list[str] = field(default_factory=list)
+    long_reads: list[str] = field(default_factory=list)
+    flags: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def reads(self) -> list[str]:
+        return self.short_reads + self.long_reads
+
+    @property
+    def pipeline(self) -> str | None:
+        """None for a sample that only lends its depth to the others."""
+        if "assembly" in self.flags or "contigs" in self.flags:
+            return "refine-bins" if "bins" in self.flags else "bin-contigs"
+        return "bin-reads" if self.long_reads else None
+
+    def arguments(self, columns: Iterable[str] = FLAG_COLUMNS) -> list[str]:
+        return [word for column in columns if column in self.flags for word in (f"--{column}", self.flags[column])]
+
+    def contig_files(self) -> list[str]:
+        if "contigs" in self.flags:
+            return [self.flags["contigs"]]
+        folder = Path(self.flags["assembly"])
+        return sorted(str(path) for pattern in CONTIG_FILES for path in folder.glob(pattern)) or [str(folder)]
+
+
+def add_file(sample: Sample, title: str, path: str) -> None:
+    if title in FLAG_COLUMNS:
+        if sample.flags.setdefault(title, path) != path:
+            raise SheetError(f"sample {sample.name} has two different entries under '{title}'")
+    elif title == "long_reads":
+        sample.long_reads.append(path)
+    else:
+        sample.short_reads.append(path)
+
+
+def add_row(samples: dict[str, Sample], titles: list[str], cells: list[str], folder: Path) -> None:
+    if any(cells[len(titles):]):
+        raise SheetError("has more cells than the header")
+    name = dict(zip(titles, cells)).get("sample", "")
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise SheetError(f"'{name}' cannot name a folder: use letters, digits and _ . + -")
+    sample = samples.setdefault(name, Sample(name))
+    for title, cell in zip(titles, cells):
+        holds_files = title in FLAG_COLUMNS or re.fullmatch(r"(reads|fastq)(_?[12])?|long_reads", title)
+        if not holds_files or cell in ("", "NA"):
+            continue
+        if not (folder / cell).exists():
+            raise SheetError(f"there is no {folder / cell}; paths are relative to the sheet")
+        add_file(sample, title, str(folder / cell))
+
+
+def read_sheet(path: str) -> dict[str, Sample]:
+    """Rows of one sample add up. Columns with other titles are the user's own, and are ignored."""
+    lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
+    samples: dict[str, Sample] = {}
+    titles: list[str] = []
+    separator = ""
+    for number, line in enumerate(lines, 1):
+        if not line.strip(" \t,;") or line.startswith("#"):
+            continue
+        separator = separator or max("\t,;", key=line.count)
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        try:
+            if titles:
+                add_row(samples, titles, cells, Path(path).absolute().parent)
+                continue
+            titles = [re.sub(r"[ -]", "_", cell.lower()) for cell in cells]
+            if "sample" not in titles:
+                raise SheetError("the header has no column 'sample'")
+        except SheetError as error:
+            raise SheetError(f"{path}, line {number}: {error}") from None
+    for sample in samples.values():
+        if not sample.reads and not sample.flags:
+            raise SheetError(f"{path}: sample {sample.name} has neither reads nor an assembly")
+        if sample.flags and not {"assembly", "contigs"} & sample.flags.keys():
+            raise SheetError(f"{path}: sample {sample.name} has a graph or bins, but no 'assembly' or 'contigs'")
+    if not any(sample.reads for sample in samples.values()):
+        raise SheetError(f"{path}: no sample has anything under 'reads', 'reads_1', 'reads_2' or 'long_reads'")
+    return samples
+
+
+def megabases(paths: Iterable[str]) -> float:
+    """From the sizes of sequence files: FASTQ is half qualities, and gzip packs FASTA to 30% and FASTQ to 20%."""
+    total = 0.0
+    for path in map(Path, paths):
+        is_fastq = bool({".fq", ".fastq"} & set(path.suffixes))
+        is_packed = path.suffix in (".gz", ".bgz", ".bam", ".cram")
+        bases_per_byte = (2.5 if is_packed else 0.5) if is_fastq else (3.4 if is_packed else 1.0)
+        total += path.stat().st_size * bases_per_byte / 1e6
+    return total
+
+
+def memory_mb(job: str, sample: Sample, sample_count: int, threads: int) -> int:
+    """About one and a half times the peaks in docs/cohorts.md, which also gives the formulas."""
+    if job == "sketch":
+        return 200 + 20 * threads
+    if job == "bin-reads":
+        return round(1500 + 1.0 * megabases(sample.long_reads))
+    # A contig is taken to have 500 bases, as in a fragmented short-read assembly.
+    assembly = megabases(sample.contig_files())
+    if job == "depth":
+        return round(200 + 100 * threads + assembly * (2 + 0.1 * threads + 0.05 * sample_count))
+    return round(400 + 100 * threads + assembly * (4 + 0.05 * sample_count))
+
+
+def flye_memory_mb(reads: Iterable[str]) -> int:
+    return round(4000 + 10 * megabases(reads))
+
+
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="") as table:
+        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def summarise(sample: Sample, folder: Path) -> list[object]:
+    with (folder / "assignments.tsv").open(newline="") as table:
+        lengths = [int(row["length"]) for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    bins = read_table(folder / "summary.tsv")
+    sizes = [int(row["bases"]) for row in bins]
+    return [sample.name, sample.pipeline, len(lengths), sum(lengths), len(bins), sum(sizes),
+            f"{100 * sum(sizes) / max(sum(lengths), 1):.1f}", round(statistics.median(sizes or [0]))]
+
+
+def write_summary(path: str, samples: Mapping[str, Sample], folders: Mapping[str, Path]) -> None:
+    with open(path, "w", newline="") as table:
+        writer = csv.writer(table, delimiter="\t", lineterminator="\n")
+        writer.writerow(["sample", "pipeline", "sequences", "bases", "bins", "binned_bases", "binned_percent",
+                         "median_bin_bases"])
+        writer.writerows(summarise(samples[name], folder) for name, folder in folders.items())
