@@ -12,6 +12,7 @@ from selenium.webdriver.common.by import By
 
 from driver import run, table
 
+DIMMED = "[stroke='#e6e9ec']"
 NAMES = ["</script><script>document.title='run'</script>", "<img src=x onerror=alert(1)>", "<!--<script> & \u00e9"]
 
 
@@ -82,9 +83,9 @@ def test_the_table_sorts_and_a_chosen_bin_lights_up(browser, refined):
         assert [float(text) for text in texts(browser, "#bins td:nth-child(6)")] == sorted(depths, reverse=falling)
     row = find(browser, "#bins tbody td:first-child")[1]
     row.click()
-    assert texts(browser, ".mark:not([opacity])") == [row.get_attribute("textContent")] * 2
+    assert texts(browser, f".mark:not({DIMMED})") == [row.get_attribute("textContent")] * 2
     row.click()
-    assert not find(browser, ".mark[opacity]")
+    assert not find(browser, DIMMED)
 
 
 def test_a_plot_saves_as_svg(browser, refined, downloads):

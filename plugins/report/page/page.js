@@ -16,7 +16,8 @@ const addNote = (parent, text) => parent.append("p").attr("class", "note").text(
 function toggleBin(bin) {
     if (!chosen.delete(bin)) chosen.add(bin);
     d3.selectAll("#bins tbody tr").classed("chosen", (row) => chosen.has(row.index));
-    d3.selectAll(".mark").attr("opacity", (shape) => (chosen.size === 0 || chosen.has(shape.bin) ? null : 0.1))
+    const isLit = (shape) => chosen.size === 0 || chosen.has(shape.bin);
+    d3.selectAll(".mark").attr("stroke", (shape) => (isLit(shape) ? colourOf(shape.bin) : DIMMED))
         .filter((shape) => chosen.has(shape.bin)).raise();
 }
 

@@ -2,9 +2,11 @@
 // Each bin is one path of class "mark", which keeps a plot of thousands of dots light.
 
 const UNBINNED = -1;
+const DIMMED = "#e6e9ec";
 const PALETTE = [...d3.schemeTableau10.slice(0, 9), ...d3.schemeDark2.slice(0, 7),
                  "#17becf", "#1b2f7a", "#8b1a1a", "#e0b0ff"];
 const colourOf = (bin) => (bin === UNBINNED ? "#c3c8ce" : PALETTE[bin % PALETTE.length]);
+const formatTick = (value) => d3.format(value < 1000 ? "~g" : "~s")(value);
 const SIZE = {width: 380, height: 350};
 
 function groupBy(rows, keyOf) {
@@ -63,7 +65,8 @@ function drawScatter(parent, figure, title, dots) {
     const y = (figure.logY ? d3.scaleLog().domain([low / 1.3, high * 1.3]) : d3.scaleLinear().domain([low, high]))
         .range([SIZE.height - bottom, 36]);
     if (figure.xLabel) {
-        drawAxes(svg, d3.axisBottom(x.nice()).ticks(7), d3.axisLeft(y).ticks(7, ",~g"), figure.xLabel, figure.yLabel);
+        const up = d3.axisLeft(y).ticks(7, formatTick);
+        drawAxes(svg, d3.axisBottom(x.nice()).ticks(7), up, figure.xLabel, figure.yLabel);
     }
     const pathOf = (members) => members.map((dot) => `M${x(dot[2]).toFixed(1)} ${y(dot[3]).toFixed(1)}h0`).join("");
     const shapes = groupBy(dots, (dot) => dot[1]).map(([bin, members]) => ({bin, path: pathOf(members)}));
@@ -91,7 +94,7 @@ function drawSampleDepths(parent, run) {
     const across = d3.axisBottom(x)
         .tickValues(d3.range(0, run.samples.length, Math.ceil(run.samples.length / MOST_LABELS)))
         .tickFormat((sample) => run.samples[sample].replace(/^(.{6}).{2,}(.{7})$/su, "$1\u2026$2"));
-    const up = d3.axisLeft(y).tickValues(depthTicks.filter((tick) => tick <= highest * 1.2)).tickFormat(formatCount);
+    const up = d3.axisLeft(y).tickValues(depthTicks.filter((tick) => tick <= highest * 1.2)).tickFormat(formatTick);
     drawAxes(svg, across, up, "Sample", "Depth").selectAll("text")
         .attr("text-anchor", "end").attr("transform", "translate(-4) rotate(-35)");
     const line = d3.line().defined((depth) => depth !== null).x((_, sample) => x(sample)).y(y);
