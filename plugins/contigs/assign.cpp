@@ -1,10 +1,12 @@
 #include "assign.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "centres.hpp"
 #include "magloom/parallel.hpp"
+#include "magloom/random.hpp"
 #include "priors.hpp"
 
 namespace magloom::contigs {
@@ -48,6 +50,13 @@ Message two_best(std::span<const std::int32_t> groups, std::span<const float> we
     return best;
 }
 
+std::size_t draw(std::span<const float> weights, Random random) {
+    double left = random.uniform() * std::accumulate(weights.begin(), weights.end(), 0.0);
+    std::size_t chosen = 0;
+    while (chosen + 1 < weights.size() && (left -= weights[chosen]) > 0) ++chosen;
+    return chosen;
+}
+
 /// How many times likelier the message is if the listener is in this group and the link is real.
 float support(const Message& message, std::int32_t group, const Priors& priors) {
     return message.probability(group) / std::max(priors.share(group), kMinChanceAgreement) + message.undecided();
@@ -62,6 +71,8 @@ struct Round {
     const Priors& priors;
     const std::vector<Message>& heard;
     std::vector<Message>& told;
+    Grouping& draws;
+    std::uint64_t seed;
 
     struct Workspace {
         std::vector<std::int32_t> groups;
@@ -109,6 +120,7 @@ struct Round {
                 work.cavity[j] = work.weights[j] / work.factors[i * groups.size() + j];
             told[first + i] = two_best(groups, work.cavity);
         }
+        draws[contig] = groups[draw(work.weights, Random(derive_seed(seed, contig)))];
         const Message best = two_best(groups, work.weights);
         return {best.groups[0], best.probabilities[0], best.groups[0] != best_alone};
     }
@@ -138,7 +150,7 @@ void learn_reliability(Links& links, const std::vector<Message>& messages, const
 }  // namespace
 
 std::vector<Belief> assign(const Features& features, Links& links, std::span<const Grouping> starts, Grouping grouping,
-                           int rounds) {
+                           int rounds, std::uint64_t seed) {
     constexpr float kFirstConfidence = 0.7F;
     std::vector<std::uint64_t> group_bases;
     for (const Members& anchors : features.anchors(grouping)) group_bases.push_back(features.bases(anchors));
@@ -160,13 +172,15 @@ std::vector<Belief> assign(const Features& features, Links& links, std::span<con
     std::vector<Message> told = heard;
     std::vector<Shortlist> shortlists(features.size());
     std::vector<Belief> beliefs(features.size());
+    Grouping draws = grouping;
 
     for (int number = 0; number < rounds; ++number) {
         auto anchors = features.anchors(grouping);
         anchors.resize(group_count);
         const auto centres = fit_centres(features, anchors);
-        const Priors priors(features, grouping, group_count, starts);
-        const Round round{features, links, grouping, centres, priors, heard, told};
+        const Grouping last_draws = draws;
+        const Priors priors(features, last_draws, group_count, starts);
+        const Round round{features, links, grouping, centres, priors, heard, told, draws, derive_seed(seed, number)};
         const auto index = number == 0 ? std::optional<CentreIndex>(std::in_place, features, centres) : std::nullopt;
         parallel_chunks(features.size(), 512, [&](std::size_t begin, std::size_t end) {
             Round::Workspace work;

@@ -15,6 +15,6 @@ struct Belief {
 /// Places every contig in one of the groups or in none, by belief propagation over the links. Each round refits the
 /// groups' centres, the priors and the reliability of the links.
 std::vector<Belief> assign(const Features& features, Links& links, std::span<const Grouping> starts, Grouping grouping,
-                           int rounds);
+                           int rounds, std::uint64_t seed);
 
 }  // namespace magloom::contigs

@@ -56,15 +56,16 @@ Outline outline(const Features& features, Members anchors) {
                       [&](std::uint32_t contig) { return std::pair(features.lengths[contig], contig); });
     Outline result;
     result.bases = static_cast<float>(features.bases(anchors));
-    std::size_t kept = 0;
-    for (float seen = 0; kept < anchors.size() && (seen < kWitnessedShare * result.bases || kept < kMinWitnesses);
-         ++kept) {
-        if (seen < result.bases / 2) result.n50 = static_cast<float>(features.lengths[anchors[kept]]);
-        seen += static_cast<float>(features.lengths[anchors[kept]]);
+    float seen = 0;
+    for (const auto contig : anchors) {
+        if (seen < result.bases / 2) result.n50 = static_cast<float>(features.lengths[contig]);
+        const std::size_t count = result.witnesses.size();
+        if (count < kMinWitnesses || (count < kMaxWitnesses && seen < kWitnessedShare * result.bases)) {
+            result.witnesses.push_back(contig);
+        }
+        seen += static_cast<float>(features.lengths[contig]);
     }
-    anchors.resize(kept);
-    result.centre = fit_centre(features, anchors);
-    for (std::size_t i = 0; i < kept; i += kept / kMaxWitnesses + 1) result.witnesses.push_back(anchors[i]);
+    result.centre = fit_centre(features, result.witnesses);
     return result;
 }
 

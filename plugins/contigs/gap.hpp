@@ -6,8 +6,8 @@ namespace magloom::contigs {
 
 /// A group of contigs, as far as is needed to compare it with another.
 struct Outline {
-    Members witnesses;  ///< A sample of its longer anchors, which show the least noise.
-    Centre centre;      ///< Of those longer anchors.
+    Members witnesses;  ///< Its longest anchors, which show the least noise.
+    Centre centre;      ///< Of the witnesses.
     float bases = 0;
     float n50 = 0;
 };

@@ -67,7 +67,7 @@ std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bas
     Links links = combine_links(features, evidence.links);
     const auto reassign = [&](int rounds) {
         calibrate(features, grouping);
-        return assign(features, links, evidence.starts, without_small(features, grouping, min_bases), rounds);
+        return assign(features, links, evidence.starts, without_small(features, grouping, min_bases), rounds, seed);
     };
 
     for (const Epoch& epoch : kEpochs) {

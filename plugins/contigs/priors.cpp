@@ -5,8 +5,9 @@
 namespace magloom::contigs {
 namespace {
 
-/// Odds that a starting bin is right about a contig, against any one alternative.
-constexpr float kStartOdds = 100;
+/// Odds that a starting bin is right about a contig, against any one alternative. They are modest, because
+/// the binner that made it saw much the same evidence.
+constexpr float kStartOdds = 12;
 
 /// Contigs of unseen genomes often pass for those of a relative, so there are more of them than are counted.
 constexpr float kUnseenExcess = 1.5F;

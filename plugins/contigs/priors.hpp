@@ -9,7 +9,8 @@ namespace magloom::contigs {
 /// What a contig's genome is likely to be before its sequence, depth and links are looked at.
 class Priors {
 public:
-    /// `starts` are the user's binnings. The arguments must outlive the object.
+    /// `grouping` holds a draw from each contig's posterior: counting likeliest groups would let a large one grow on
+    /// doubtful contigs. `starts` are the user's binnings. The arguments must outlive the object.
     Priors(const Features& features, const Grouping& grouping, std::size_t group_count,
            std::span<const Grouping> starts);
 

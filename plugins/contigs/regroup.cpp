@@ -40,13 +40,20 @@ void describe(const Features& features, std::span<const Grouping> starts, Group&
     for (const Grouping& start : starts) group.start_bins.push_back(majority_bin(features, group.anchors, start));
 }
 
-/// The share of the binnings that put both groups in one bin.
-float start_agreement(const Group& first, const Group& second) {
-    float agreeing = 0;
+/// The shares of the binnings that put two groups in one bin, and in two bins.
+struct StartVotes {
+    float together = 0;
+    float apart = 0;
+};
+
+StartVotes start_votes(const Group& first, const Group& second) {
+    StartVotes votes;
     for (std::size_t i = 0; i < first.start_bins.size(); ++i) {
-        if (first.start_bins[i] != kNone && first.start_bins[i] == second.start_bins[i]) ++agreeing;
+        if (first.start_bins[i] == kNone || second.start_bins[i] == kNone) continue;
+        (first.start_bins[i] == second.start_bins[i] ? votes.together : votes.apart) +=
+            1 / static_cast<float>(first.start_bins.size());
     }
-    return agreeing / std::max(1.0F, static_cast<float>(first.start_bins.size()));
+    return votes;
 }
 
 /// 0 at `low` and 1 at `high`, either of which may be the larger.
@@ -69,11 +76,15 @@ float weighed_gap(const Features& features, Gap gap, const Group& small, const G
     // Two genomes seldom rise and fall together in many samples.
     const float coincident = ramp(depth_coincidence(features, small.outline, large.outline), 2, 8);
 
-    float composition = gap.composition * (1 + 0.5F * peer) / (1 + 1.5F * coincident);
+    const StartVotes votes = start_votes(small, large);
+    // Binners often cut a genome by depth, but a cut by composition into two large bins is seldom wrong.
+    const float parted = votes.apart * ramp(small.outline.bases, 0.5F * kGenomeBases, kGenomeBases);
+
+    float composition = gap.composition * (1 + 0.5F * peer + 2 * parted) / (1 + 1.5F * coincident);
     composition /= 1 + 1.5F * satellite * assembled + std::max(linked, interwoven);
     // A strain's own genes, and repeats, lie at another depth than the genome that they are linked into.
     const float depth = gap.depth / (1 + 15 * linked);
-    return (composition + depth) / (1 + start_agreement(small, large) * (0.4F + satellite));
+    return (composition + depth) / (1 + votes.together * (0.3F + satellite));
 }
 
 /// Each group's nearest groups at weight 0, and the links between groups. Also totals each group's links.
@@ -131,7 +142,9 @@ void merge_pass(const Features& features, const Links& links, std::span<const Gr
         if (groups[first].outline.bases > groups[second].outline.bases) std::swap(first, second);
         if (groups[first].anchors.empty()) return 0;
         const Gap gap = gap_between(features, groups[first].outline, groups[second].outline);
-        if (pass == Pass::sure) return kSureGap - gap.composition - gap.depth;
+        if (pass == Pass::sure) {
+            return kSureGap - gap.composition * (1 + 2 * start_votes(groups[first], groups[second]).apart) - gap.depth;
+        }
         if (pass != Pass::linked) links_between = 0;
         return kGap -
                weighed_gap(features, gap, groups[first], groups[second], pass == Pass::linked ? links_between : 0);

@@ -137,7 +137,7 @@ TEST_CASE("true links are learned to be reliable, and random ones not") {
     }
     const Graph graph = Graph::from_edges(400, edges, Graph::Repeats::max);
     Links links = combine_links(clouds.features, std::vector{&graph});
-    assign(clouds.features, links, {}, clouds.groups, 8);
+    assign(clouds.features, links, {}, clouds.groups, 8, 1);
     std::array<double, 2> sums{};
     for (std::size_t entry = 0; entry < graph.weights.size(); ++entry)
         sums[graph.weights[entry] > 1 ? 1 : 0] += links.reliability_of(entry);
