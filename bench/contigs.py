@@ -1,12 +1,11 @@
 """refine-bins and bin-contigs against MetaBAT2: contigs.py [accuracy] [starts] [inputs] [imitated] [speed] [scale]"""
 
 import json
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import THREADS, Word, case, data, kit, output_of, print_table, run_pipeline, score, timed, workspace
+from common import THREADS, Word, case, data, kit, output_of, print_table, run_parts, run_pipeline, score, timed
 from imitate_assembly import Community, imitate
 
 GUT20 = ("gut20-spades", "gut20-megahit")
@@ -144,7 +143,7 @@ def imitated(work: Path) -> None:
         name = f"{community.genomes} genomes, {community.samples} samples, {community.median_depth}x"
         return compare(work, name, folder, ["--contigs", contigs, "--depth", depth], metabat(work, contigs, depth))
 
-    communities = (Community(40, 1, 12), Community(60, 2, 5), Community(95, 6, 12))
+    communities = (Community(40, 1, 12), Community(60, 2, 5), Community(40, 6, 20))
     print_table(["case", "tool", *COLUMNS, "lost"], (row for community in communities for row in rows(community)))
 
 
@@ -172,7 +171,4 @@ def scale(work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, starts, inputs, imitated, speed, scale)}
-    for chosen in sys.argv[1:] or parts:
-        with workspace() as scratch:
-            parts[chosen](Path(scratch))
+    run_parts(accuracy, starts, inputs, imitated, speed, scale)

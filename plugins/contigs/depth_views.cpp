@@ -84,7 +84,8 @@ void set_depth_views(Features& features, const Matrix& depth) {
                  .noise_scale = read_length / 4,
                  .floor = 0.001F / static_cast<float>(depth.columns),
                  .min_floor = 0.0003F / static_cast<float>(depth.columns),
-                 .drift = 0.002F / static_cast<float>(depth.columns),
+                 // Replication moves a profile along one line, however many samples there are.
+                 .drift = 0.002F / static_cast<float>(std::min<std::size_t>(depth.columns, 3)),
                  .background = {}};
     for (std::size_t contig = 0; contig < depth.rows; ++contig) {
         const auto samples = depth.row(contig);

@@ -62,10 +62,11 @@ float ramp(float value, float low, float high) { return std::clamp((value - low)
 /// The gap as it counts once sizes, links and starting bins are taken into account.
 float weighed_gap(const Features& features, Gap gap, const Group& small, const Group& large, float links_between) {
     const float share = small.outline.bases / (small.outline.bases + large.outline.bases);
-    // Relatives are about equally large, whereas the odd part of one genome is a minority.
+    // Relatives are about equally large, whereas the odd part of one genome is a minority, or too small to be one.
     const float peer = ramp(share, 0.28F, 0.38F) * ramp(small.outline.bases, 0.7F * kGenomeBases, kGenomeBases);
     const float satellite =
-        ramp(share, 0.35F, 0.25F) * ramp(small.outline.bases, 1.5F * kGenomeBases, 0.7F * kGenomeBases);
+        std::max(ramp(small.outline.bases, 0.55F * kGenomeBases, 0.35F * kGenomeBases),
+                 ramp(share, 0.35F, 0.25F) * ramp(small.outline.bases, 1.5F * kGenomeBases, 0.7F * kGenomeBases));
     // A second genome as deep as a well assembled one would not be so incomplete.
     const float assembled = ramp(large.outline.n50, 3000, 8000);
     constexpr float kPseudoLinks = 5;
@@ -83,7 +84,9 @@ float weighed_gap(const Features& features, Gap gap, const Group& small, const G
     float composition = gap.composition * (1 + 0.5F * peer + 2 * parted) / (1 + 1.5F * coincident);
     composition /= 1 + 1.5F * satellite * assembled + std::max(linked, interwoven);
     // A strain's own genes, and repeats, lie at another depth than the genome that they are linked into.
-    const float depth = gap.depth / (1 + 15 * linked);
+    float depth = gap.depth / (1 + 15 * linked);
+    // Long contigs of the very same composition are one species, whose depth falls from origin to terminus.
+    depth /= 1 + 2 * ramp(gap.composition, 4, 2) * ramp(small.outline.n50, 3000, 8000);
     return (composition + depth) / (1 + votes.together * (0.3F + satellite));
 }
 
