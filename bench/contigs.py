@@ -43,8 +43,8 @@ def metabat_command(work: Path, contigs: Path, depth: Path) -> list[Word]:
 
 def metabat(work: Path, contigs: Path, depth: Path) -> Path:
     output_of(*metabat_command(work, contigs, depth))
-    return write_table(work / "metabat2.tsv", {name: f"bin.{number}" for name, number in table(work / "clusters").items()
-                                               if number != "0"})
+    bins = {name: f"bin.{number}" for name, number in table(work / "clusters").items() if number != "0"}
+    return write_table(work / "metabat2.tsv", bins)
 
 
 def table(path: Path) -> dict[str, str]:
@@ -108,7 +108,8 @@ def starts(work: Path) -> None:
         truth = write_table(work / "start.tsv", table(folder / "truth.tsv"))
         return [name, len(back), fall, figures(folder, binned(work, *everything(folder), "--bins", truth))[2]]
 
-    print_table(["case", "of 5 removed, recovered", "worst fall in purity", "F1 by base from the truth"], map(row, GUT20))
+    print_table(["case", "of 5 removed, recovered", "worst fall in purity", "F1 by base from the truth"],
+                map(row, GUT20))
 
 
 def inputs(work: Path) -> None:

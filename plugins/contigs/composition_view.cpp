@@ -1,6 +1,7 @@
 #include "composition_view.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "magloom/whitening.hpp"
 #include "words.hpp"
@@ -47,11 +48,12 @@ Matrix learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths
     // Each sampled contig also has a row in no group, so that the axes can show genomes that still share one.
     Grouping groups(piece_count);
     Members whole_rows(lengths.size());
-    std::int32_t next_group = std::ranges::max(grouping) + 1;
+    std::map<std::pair<std::int32_t, std::size_t>, std::int32_t> numbers;
     for (std::size_t contig = 0; contig < lengths.size(); ++contig) {
         if (offsets[contig] == offsets[contig + 1]) continue;
-        std::fill(groups.begin() + offsets[contig], groups.begin() + offsets[contig + 1],
-                  grouping[contig] == kNone ? next_group++ : grouping[contig]);
+        const std::pair group(grouping[contig], grouping[contig] == kNone ? contig : 0);
+        const auto number = numbers.try_emplace(group, static_cast<std::int32_t>(numbers.size())).first->second;
+        std::fill(groups.begin() + offsets[contig], groups.begin() + offsets[contig + 1], number);
         if (grouping[contig] == kNone || offsets[contig + 1] - offsets[contig] < 2) continue;
         whole_rows[contig] = static_cast<std::uint32_t>(groups.size());
         groups.push_back(kNone);

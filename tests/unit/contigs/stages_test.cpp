@@ -129,6 +129,19 @@ TEST_CASE("genomes of one or two long contigs are binned") {
     CHECK(same_partition(Binner(community).bins().groups, community.truth));
 }
 
+TEST_CASE("a genome that grows fast in one of many samples stays whole") {
+    constexpr std::size_t kContigs = 120;
+    Community community;
+    community.add(0, 1, {1, 1}, kContigs, 20'000);
+    community.depth = Matrix(kContigs, 40);
+    for (std::size_t contig = 0; contig < kContigs; ++contig) {
+        community.depth(contig, 0) = 200;
+        community.depth(contig, 1) =
+            200 + 70 * std::cos(std::numbers::pi_v<float> * static_cast<float>(contig) / kContigs);
+    }
+    CHECK(same_partition(Binner(community).bins().groups, community.truth));
+}
+
 TEST_CASE("the assembler's coverage stands in for depth") {
     Community community;
     community.add(0, 1, {10, 1}, kContigsEach, 6000);
