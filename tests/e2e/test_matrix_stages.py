@@ -81,7 +81,8 @@ def test_odd_groups_under_per_give_the_same_bytes_on_any_threads(tmp_path):
 def test_joined_columns_stand_side_by_side(tmp_path):
     step = {"id": "join", "use": "table.join-columns", "in": {"matrices": ["read.matrix", "read.matrix"]}}
     run_on(tmp_path, [[1, 2.5], [np.nan, 3], [4, 5]], [step, write_matrix("join")])
-    assert table(tmp_path / "out/matrices/matrix.tsv")[1:] == [["r0", "1", "2.5", "1", "2.5"], ["r2", "4", "5", "4", "5"]]
+    rows = table(tmp_path / "out/matrices/matrix.tsv")[1:]
+    assert rows == [["r0", "1", "2.5", "1", "2.5"], ["r2", "4", "5", "4", "5"]]
 
 
 def run_program(folder, source, *arguments, mode=0o755, **options):

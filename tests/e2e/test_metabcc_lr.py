@@ -11,7 +11,8 @@ from driver import PROJECT, records, results, run, table
 
 
 def scores_of(pipeline, folder, out, *words, **options):
-    run(pipeline, "--reads", folder / "reads.fastq", "--truth", folder / "reads.truth.tsv", *words, "-o", out, **options)
+    inputs = ["--reads", folder / "reads.fastq", "--truth", folder / "reads.truth.tsv"]
+    run(pipeline, *inputs, *words, "-o", out, **options)
     return json.loads((out / "scores.json").read_text())
 
 
@@ -55,9 +56,9 @@ def test_the_published_settings_need_a_larger_sample_than_small_data_gives(commu
 
 
 def test_the_python_example(community, tmp_path):
-    path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    with_numpy = {**os.environ, "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
     program = ["--program", PROJECT / "pipelines/examples/kmeans.py"]
-    assert scores_of("examples/own-clusterer", community, tmp_path, *program, env={**os.environ, "PATH": path})["f1"] > 95
+    assert scores_of("examples/own-clusterer", community, tmp_path, *program, env=with_numpy)["f1"] > 95
 
 
 @pytest.mark.parametrize("count, copies, binned", [(1, 1, 0), (3, 1, 0), (1, 300, 300), (40, 1, 40)])

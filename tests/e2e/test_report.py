@@ -63,6 +63,10 @@ def texts(browser, selector):
     return [element.get_attribute("textContent") for element in find(browser, selector)]
 
 
+def plot_titles(browser):
+    return [svg.get_attribute("aria-label").split(",")[0] for svg in find(browser, "svg")]
+
+
 def test_a_refiners_report_answers_in_order_and_names_stay_text(browser, refined):
     show(browser, refined)
     assert texts(browser, "h2") == ["How it went", "Bins", "Plots", "What refinement changed", "Scores", "Time"]
@@ -72,7 +76,7 @@ def test_a_refiners_report_answers_in_order_and_names_stay_text(browser, refined
     assert set(NAMES) <= set(texts(browser, "#bins td")) & set(texts(browser, "#scores td"))
     assert browser.title == "magloom report" and not find(browser, "img")
     assert "assembly graph" in texts(browser, "#changes td")
-    assert [svg.get_attribute("aria-label") for svg in find(browser, "svg")] == ["GC against depth", "Depth across samples"]
+    assert plot_titles(browser) == ["GC against depth", "Depth across samples"]
 
 
 def test_the_table_sorts_and_a_chosen_bin_lights_up(browser, refined):
@@ -102,8 +106,7 @@ def test_reads_get_the_maps(browser, community, tmp_path):
     run("metabcc-lr", "--reads", community / "reads.fastq", "--no-sequences", "-o", tmp_path)
     show(browser, tmp_path)
     assert "Nothing looks wrong" in texts(browser, ".verdict")[0]
-    titles = [svg.get_attribute("aria-label").split(",")[0] for svg in find(browser, "svg")]
-    assert titles[:3] == ["GC against depth", "t-SNE of coverage", "t-SNE of composition"]
+    assert plot_titles(browser)[:3] == ["GC against depth", "t-SNE of coverage", "t-SNE of composition"]
 
 
 def test_a_run_without_bins_says_why(browser, tmp_path):
