@@ -6,11 +6,10 @@ The published ESC and AMBER data are read from the folder `samples` beside the b
 import csv
 import json
 import random
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import THREADS, Word, case, kit, print_table, run_pipeline, score, timed, workspace
+from common import THREADS, Word, case, kit, print_table, run_parts, run_pipeline, score, timed
 
 CASES = ("gut20-spades", "gut20-megahit")
 Row = list[object]
@@ -156,12 +155,5 @@ def scale(work: Path) -> None:
                 [[cleaning, seconds["propagate"], run.seconds, run.peak_mb]])
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (accuracy, variants, agreement, speed, scale)}
-    for chosen in sys.argv[1:] or parts:
-        with workspace() as folder:
-            parts[chosen](Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(accuracy, variants, agreement, speed, scale)

@@ -110,8 +110,13 @@ bool SketchFileReader::next(std::string& block) {
         return false;
     }
     if (size > kMaxSequenceLength) refuse(file_.path());
-    block.resize(kBlockHeader + size);
-    if (file_.read(&block[kBlockHeader], size) != size) refuse(file_.path());
+    // In pieces, so that a damaged size costs no more memory than the file has bytes.
+    constexpr std::size_t kPiece = std::size_t{1} << 18;
+    for (std::size_t done = 0; done < size; done += kPiece) {
+        const std::size_t wanted = std::min(kPiece, size - done);
+        block.resize(kBlockHeader + done + wanted);
+        if (file_.read(&block[kBlockHeader + done], wanted) != wanted) refuse(file_.path());
+    }
     return true;
 }
 
