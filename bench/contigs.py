@@ -84,7 +84,8 @@ class Contents:
 def compare(work: Path, name: str, folder: Path, inputs: list[Word], start: Path) -> Iterator[Row]:
     before = Contents(folder, start).recovered()
     yield [name, "MetaBAT2", *figures(folder, start), ""]
-    for tool, extra in (("refine-bins", ["--bins", str(start)]), ("bin-contigs", [])):
+    extras: dict[str, list[Word]] = {"refine-bins": ["--bins", start], "bin-contigs": []}
+    for tool, extra in extras.items():
         result = binned(work, *inputs, *extra)
         yield ["", tool, *figures(folder, result), len(before - Contents(folder, result).recovered())]
 
