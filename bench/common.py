@@ -78,7 +78,10 @@ def timed(*command: Word, repeats: int = 1) -> Timing:
 
 
 def run_pipeline(pipeline: Word, out: Path, *arguments: Word, threads: int = THREADS, repeats: int = 1) -> Timing:
-    return timed(MAGLOOM, "run", pipeline, *arguments, "-o", out, "-t", threads, repeats=repeats)
+    timing = timed(MAGLOOM, "run", pipeline, *arguments, "-o", out, "-t", threads, repeats=repeats)
+    # The peak that timed() sees is never below this script's own.
+    return Timing(timing.seconds, timing.cpu_seconds,
+                  json.loads((out / "run.json").read_text())["peak_memory_bytes"] / 1e6)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,20 +1,16 @@
 #!/usr/bin/env python3
 """Depth and links: speed and agreement beside samtools, MetaBAT's counter and bwa. See docs/benchmarks/depth.md."""
 
-import argparse
 import itertools
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from common import THREADS, case, print_table, run_pipeline, score, timed, workspace
+from common import THREADS, case, print_table, run_parts, run_pipeline, score, timed
 
 CASES = ("gut20-spades", "gut20-megahit")
 BWA_SHARE = 10
-
-Rows = Iterator[list[object]]
 
 
 def bams(folder: Path) -> list[Path]:
@@ -38,7 +34,8 @@ def within(table: Path, reference: Path, tolerance: float, shortest: int) -> str
     return f"{100 * agrees[lengths >= shortest].mean():.2f}%"
 
 
-def alignments(work: Path) -> Rows:
+def alignments(work: Path) -> None:
+    rows: list[list[object]] = []
     for name in CASES:
         folder = case(name)
         ours = run_pipeline("depth", work / "bam", "--contigs", folder / "contigs.fasta", "--bam", *bams(folder),
@@ -46,8 +43,9 @@ def alignments(work: Path) -> Rows:
         count = sum(timed("samtools", "view", "-c", f"-@{THREADS}", bam, repeats=3).seconds for bam in bams(folder))
         jgi = timed("env", f"OMP_NUM_THREADS={THREADS}", "jgi_summarize_bam_contig_depths", "--outputDepth",
                     work / "jgi.tsv", *bams(folder))
-        yield [name, ours.seconds, round(ours.peak_mb), count, ours.seconds / count, jgi.seconds,
-               ours.seconds / jgi.seconds, within(work / "bam/depth.tsv", work / "jgi.tsv", 0.01, 0)]
+        rows.append([name, ours.seconds, round(ours.peak_mb), count, ours.seconds / count, jgi.seconds,
+                     ours.seconds / jgi.seconds, within(work / "bam/depth.tsv", work / "jgi.tsv", 0.01, 0)])
+    print_table(["case", "s", "MB", "samtools s", "ratio", "jgi s", "ratio", "means within 1%"], rows)
 
 
 def bwa_seconds(folder: Path, work: Path) -> float:
@@ -64,7 +62,8 @@ def bwa_seconds(folder: Path, work: Path) -> float:
     return aligning * sum(path.stat().st_size for path in reads(folder)) / sum(path.stat().st_size for path in parts)
 
 
-def sketches(work: Path) -> Rows:
+def sketches(work: Path) -> None:
+    rows: list[list[object]] = []
     folder = case(CASES[0])
     contigs = ("--contigs", folder / "contigs.fasta")
     bwa = bwa_seconds(folder, work)
@@ -74,23 +73,28 @@ def sketches(work: Path) -> Rows:
     reusing = run_pipeline("depth", work / "saved", *contigs, "--sketches", *saved, repeats=3)
     for job, timing, files in (("depth from reads", direct, reads(folder)), ("saving sketches", saving, reads(folder)),
                                ("depth from sketches", reusing, saved)):
-        yield [job, round(sum(path.stat().st_size for path in files) / 1e6), timing.seconds, round(timing.peak_mb),
-               round(bwa), round(bwa / timing.seconds)]
+        rows.append([job, round(sum(path.stat().st_size for path in files) / 1e6), timing.seconds,
+                     round(timing.peak_mb), round(bwa), round(bwa / timing.seconds)])
+    print_table(["job", "input MB", "s", "peak MB", "bwa mem s", "times faster"], rows)
 
 
-def binning(work: Path) -> Rows:
+def binning(work: Path) -> None:
+    rows: list[list[object]] = []
     for name in CASES:
         folder = case(name)
         contigs = ("--contigs", folder / "contigs.fasta")
         run_pipeline("depth", work / "reads", *contigs, "--reads", *reads(folder))
         agreement = within(work / "reads/depth.tsv", folder / "depth.tsv", 0.05, 1000)
-        for pipeline, start in (("refine-bins", ["--bins", str(folder / "metabat2.tsv")]), ("bin-contigs", [])):
+        starts: dict[str, list[str]] = {"refine-bins": ["--bins", str(folder / "metabat2.tsv")], "bin-contigs": []}
+        for pipeline, start in starts.items():
             row: list[object] = [name, agreement, pipeline]
             for flag, files in (("--bam", bams(folder)), ("--reads", reads(folder))):
                 run_pipeline(pipeline, work / "bins", *contigs, *start, flag, *files, "--no-sequences")
                 scores = score(folder / "truth.tsv", work / "bins/membership.tsv")
                 row += [scores["f1_bp"], scores["recovered"]]
-            yield row
+            rows.append(row)
+    print_table(["case", "means within 5%", "pipeline", "F1, BAM", "species, BAM", "F1, reads", "species, reads"],
+                rows)
 
 
 def write_random_study(work: Path, contig_count: int, sample_count: int) -> None:
@@ -107,33 +111,15 @@ def write_random_study(work: Path, contig_count: int, sample_count: int) -> None
                 file.write(b">r%d\n%b\n>r%d\n%b\n" % (i, bases[start:start + 150], i, mate))
 
 
-def scale(work: Path) -> Rows:
+def scale(work: Path) -> None:
+    rows: list[list[object]] = []
     for contig_count in (200_000, 2_000_000):
         write_random_study(work, contig_count, 50)
         timing = run_pipeline("depth", work / "out", "--contigs", work / "contigs.fasta", "--reads",
                               *sorted(work.glob("sample*.fa")))
-        yield [contig_count, 50, timing.seconds, timing.cpu_seconds, round(timing.peak_mb)]
-
-
-TABLES = {
-    "alignments": (alignments, ["case", "s", "MB", "samtools s", "ratio", "jgi s", "ratio", "means within 1%"]),
-    "sketches": (sketches, ["job", "input MB", "s", "peak MB", "bwa mem s", "times faster"]),
-    "binning": (binning, ["case", "means within 5%", "pipeline", "F1, BAM", "species, BAM", "F1, reads",
-                          "species, reads"]),
-    "scale": (scale, ["contigs", "samples", "s", "CPU s", "MB"]),
-}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--table", choices=TABLES, help="default: all but scale, which writes 4 GB")
-    chosen = parser.parse_args().table
-    for name in [chosen] if chosen else ["alignments", "sketches", "binning"]:
-        measure, header = TABLES[name]
-        with workspace() as directory:
-            print_table(header, measure(Path(directory)))
-        print()
+        rows.append([contig_count, 50, timing.seconds, timing.cpu_seconds, round(timing.peak_mb)])
+    print_table(["contigs", "samples", "s", "CPU s", "MB"], rows)
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(alignments, sketches, binning, scale)

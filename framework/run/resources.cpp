@@ -39,6 +39,15 @@ std::vector<std::int64_t> numbers_in(const fs::path& file) {
     return numbers;
 }
 
+/// getrusage() would start from the peak of the program that launched this one.
+std::uint64_t own_peak_bytes() {
+    std::ifstream status("/proc/self/status");
+    for (std::string line; std::getline(status, line);) {
+        if (line.starts_with("VmHWM:")) return std::stoull(line.substr(line.find(':') + 1)) * 1024;
+    }
+    return 0;
+}
+
 }  // namespace
 
 unsigned allowed_threads() {
@@ -71,8 +80,7 @@ Usage usage_now() {
     getrusage(RUSAGE_SELF, &usage);
     const auto in_seconds = [](timeval time) { return static_cast<double>(time.tv_sec) + time.tv_usec * 1e-6; };
     const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
-    return {now.count(), in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime),
-            static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
+    return {now.count(), in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime), own_peak_bytes()};
 }
 
 std::uint64_t resident_bytes() {
