@@ -114,11 +114,11 @@ def megabases(paths: Iterable[str]) -> float:
 
 
 def memory_mb(job: str, sample: Sample, sample_count: int, threads: int) -> int:
-    """About one and a half times the peaks in docs/cohorts.md, which also gives the formulas."""
+    """docs/cohorts.md compares these with measured peaks. The fixed parts also cover Snakemake itself."""
     if job == "sketch":
         return 200 + 20 * threads
     if job == "bin-reads":
-        return round(1500 + 1.0 * megabases(sample.long_reads))
+        return round(600 + 50 * threads + 0.4 * megabases(sample.long_reads))
     # A contig is taken to have 500 bases, as in a fragmented short-read assembly.
     assembly = megabases(sample.contig_files())
     if job == "depth":
