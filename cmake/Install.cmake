@@ -24,7 +24,7 @@ install(FILES packaging/magloom.1 DESTINATION share/man/man1)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/magloom)
 install(FILES LICENSE RENAME copyright DESTINATION share/doc/magloom)
 install(DIRECTORY docs DESTINATION share/doc/magloom)
-install(DIRECTORY workflow DESTINATION ${MAGLOOM_DATA_DIR} OPTIONAL PATTERN .snakemake EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY workflow DESTINATION ${MAGLOOM_DATA_DIR} PATTERN .snakemake EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The magloom authors")

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <utility>
 
@@ -21,7 +22,7 @@ spdlog::level::level_enum spdlog_level(LogLevel level) {
 }  // namespace
 
 std::string format_duration(double seconds) {
-    const auto whole = static_cast<std::int64_t>(seconds + 0.5);
+    const auto whole = std::lround(seconds);
     if (seconds < 9.95) return fmt::format("{:.1f} s", seconds);
     if (whole < 120) return fmt::format("{} s", whole);
     if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
