@@ -10,6 +10,9 @@ namespace magloom::genomes {
 namespace {
 
 constexpr std::size_t kShortlist = 4;
+/// Only the bins nearest along the leading axes are scored in full.
+constexpr std::size_t kLeadingAxes = 16;
+constexpr std::size_t kNearestBins = 10;
 constexpr int kSweeps = 6;
 constexpr float kFreedom = 20;
 /// The prior of a genome that has no bin, relative to the average bin.
@@ -38,10 +41,10 @@ public:
         if (bin == Labels::kNone) return stray_score(piece);
         float score = priors_[bin];
         if (pieces_.composition.weights[piece] > 0) {
+            if (bins_.composition.weights[bin] == 0) return -INFINITY;
             const auto [distance, variance] = compare(pieces_.composition, bins_.composition, piece, bin);
-            score +=
-                student(distance / (variance + kCompositionFloor)) -
-                dimensions() / 2 * std::log((variance + kCompositionFloor) * pieces_.composition.weights[piece]) * 1;
+            score += student(distance / (variance + kCompositionFloor)) -
+                     dimensions() / 2 * std::log((variance + kCompositionFloor) * pieces_.composition.weights[piece]);
         }
         if (pieces_.depth.weights[piece] > 0 && bins_.depth.weights[bin] > 0) {
             const auto [distance, variance] = compare(pieces_.depth, bins_.depth, piece, bin);
@@ -64,16 +67,16 @@ private:
     /// A genome without a bin could lie anywhere among the others.
     float stray_score(std::size_t piece) const {
         const float weight = pieces_.composition.weights[piece];
-        if (weight == 0) return 0;
+        if (weight == 0) return 0;  // Then only links can place the piece.
         float distance = 0;
-        float volume = 0;
+        double volume = 1;
         for (std::size_t axis = 0; axis < spread_.size(); ++axis) {
             const float widening = 1 + spread_[axis] * weight;
             distance +=
                 weight * pieces_.composition.means(piece, axis) * pieces_.composition.means(piece, axis) / widening;
-            volume += std::log(widening);
+            volume *= std::sqrt(widening);
         }
-        return kStrayPrior + student(distance) - volume / 2;
+        return kStrayPrior + student(distance) - static_cast<float>(std::log(volume));
     }
 
     const Profiles& pieces_;
@@ -83,6 +86,38 @@ private:
     std::vector<float> priors_;
 };
 
+/// The best few of the options offered, in no order.
+template <std::size_t kSize>
+class Best {
+public:
+    void offer(Option option) {
+        if (option.score <= options_[worst_].score) return;
+        options_[worst_] = option;
+        worst_ = std::ranges::min_element(options_, {}, &Option::score) - options_.begin();
+    }
+    /// Unfilled places score minus infinity.
+    const std::array<Option, kSize>& options() const { return options_; }
+
+private:
+    std::array<Option, kSize> options_;
+    std::size_t worst_ = 0;
+};
+
+Best<kShortlist> shortlist(const Profiles& pieces, std::size_t piece, const Profiles& bins, const Scorer& scorer) {
+    const std::size_t axes = std::min(kLeadingAxes, pieces.composition.means.columns);
+    const auto leading = pieces.composition.means.row(piece).first(axes);
+    Best<kNearestBins> nearest;
+    for (std::int32_t bin = 0; bin < std::ssize(bins); ++bin) {
+        nearest.offer({bin, -squared_distance(leading, bins.composition.means.row(bin))});
+    }
+    Best<kShortlist> best;
+    best.offer({Labels::kNone, scorer.score(piece, Labels::kNone)});
+    for (const Option& option : nearest.options()) {
+        if (option.bin != Labels::kNone) best.offer({option.bin, scorer.score(piece, option.bin)});
+    }
+    return best;
+}
+
 }  // namespace
 
 void assign(const Profiles& pieces, const Graph& links, const Profiles& bins, std::span<const float> spread,
@@ -90,12 +125,8 @@ void assign(const Profiles& pieces, const Graph& links, const Profiles& bins, st
     const Scorer scorer(pieces, bins, spread, labels.groups);
     std::vector<std::array<Option, kShortlist>> shortlists(pieces.size());
     parallel_chunks(pieces.size(), 64, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t piece = begin; piece < end; ++piece) {
-            for (std::int32_t bin = Labels::kNone; bin < std::ssize(bins); ++bin) {
-                Option& worst = *std::ranges::min_element(shortlists[piece], {}, &Option::score);
-                if (const float score = scorer.score(piece, bin); score > worst.score) worst = {bin, score};
-            }
-        }
+        for (std::size_t piece = begin; piece < end; ++piece)
+            shortlists[piece] = shortlist(pieces, piece, bins, scorer).options();
     });
 
     labels.confidence.assign(pieces.size(), 1);
@@ -105,7 +136,7 @@ void assign(const Profiles& pieces, const Graph& links, const Profiles& bins, st
             if (sweep > 0 && links.degree(piece) == 0) continue;
             const float best_score = std::ranges::max(shortlists[piece], {}, &Option::score).score;
             const float doubt = kIslandOdds + pieces.sizes[piece] / kIslandLength;
-            const auto soften = [&](float score) { return -doubt * std::log1p((best_score - score) * 1 / doubt); };
+            const auto soften = [&](float score) { return -doubt * std::log1p((best_score - score) / doubt); };
             options.clear();
             for (const Option& option : shortlists[piece]) options.push_back({option.bin, soften(option.score)});
             for (auto edge = links.offsets[piece]; edge < links.offsets[piece + 1]; ++edge) {

@@ -6,7 +6,10 @@ namespace magloom::genomes {
 namespace {
 
 /// Links count for no more than this: many of them between two clusters may all come from one shared repeat.
-constexpr float kMostLinkOdds = 12;
+constexpr float kMostLinkOdds = 9;
+/// Repeats that have drifted apart pass for homologs, so parts of one genome repel each other by up to this much.
+constexpr float kParalogOddsPerBase = 4e-6F;
+constexpr float kEqualDepthOdds = 0.5F;
 /// Parts of one genome lie at the expected squared distance times a log-normal factor of this spread.
 constexpr float kDistanceSpread = 0.36F;
 /// An agreement as loose as that of two pieces of this length is as likely to be with a relative as not.
@@ -43,15 +46,15 @@ float Clusters::merge_odds(std::size_t first, std::size_t second, float link) co
 
 float Clusters::odds_without_composition(std::size_t first, std::size_t second, float link) const {
     const float smaller = std::max(std::min(pooled_.sizes[first], pooled_.sizes[second]), 1.0F);
-    float odds =
-        link > 0 ? kMostLinkOdds * (1 - std::exp(-link / kMostLinkOdds)) : std::min(link + smaller * 1e-6F, 0.F);
+    float odds = link > 0 ? kMostLinkOdds * (1 - std::exp(-link / kMostLinkOdds))
+                          : std::min(link + smaller * kParalogOddsPerBase, 0.F);
     const float smallness = kSmallGenome / smaller;
     odds -= kWholeGenomeOdds / (1 + smallness * smallness * smallness * smallness);
     if (const View& view = pooled_.depth; view.weights[first] > 0 && view.weights[second] > 0) {
         const float variance = 1 / view.weights[first] + 1 / view.weights[second] + 2 * kDepthFloor;
         odds += depth_agreement(squared_distance(view.means.row(first), view.means.row(second)), variance,
                                 view.means.columns) +
-                0.5F;
+                kEqualDepthOdds;
     }
     return odds;
 }
@@ -63,7 +66,7 @@ float Clusters::composition_odds(std::size_t first, std::size_t second, float ot
     const float distance = squared_distance(view.means.row(first), view.means.row(second));
     const float first_variance = 1 / view.weights[first] + kCompositionFloor;
     const float second_variance = 1 / view.weights[second] + kCompositionFloor;
-    const float closeness = -1.F * std::log((first_variance + second_variance) * kTellingLength);
+    const float closeness = -std::log((first_variance + second_variance) * kTellingLength);
     const auto odds_at = [&](float first_stretch, float second_stretch) {
         const float expected = (first_stretch * first_variance + second_stretch * second_variance) *
                                static_cast<float>(view.means.columns);

@@ -11,7 +11,7 @@
 namespace magloom::genomes {
 namespace {
 
-constexpr int kRounds = 4;
+constexpr int kRounds = 3;
 /// So many rounds start again from single pieces, with the metric that the last one learned.
 constexpr int kFreshRounds = 2;
 /// A link of these odds is seldom wrong.
@@ -98,7 +98,7 @@ Labels find_genomes(const Pieces& pieces, double least_size) {
 
     Labels bins(pieces.lengths.size());
     for (int round = 0; round < kRounds; ++round) {
-        if (round > 0) metric.learn(bins.groups);
+        if (round > 0 && round < kFreshRounds) metric.learn(bins.groups);
         if (round < kFreshRounds) bins = Labels(bins.size());
         auto next = static_cast<std::int32_t>(bins.group_count());
         for (std::int32_t& bin : bins.groups) bin = bin == Labels::kNone ? next++ : bin;

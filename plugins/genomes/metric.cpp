@@ -8,7 +8,7 @@
 namespace magloom::genomes {
 namespace {
 
-constexpr std::size_t kDimensions = 96;
+constexpr std::size_t kDimensions = 64;
 /// Composition drifts along a genome, so that no item is worth more than a random sample of this many bases.
 constexpr float kRegionLength = 80'000;
 /// The square root of a frequency varies by 1/4 over the number of k-mers; overlapping k-mers add to that.

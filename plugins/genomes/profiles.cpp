@@ -63,7 +63,7 @@ float squared_distance(std::span<const float> first, std::span<const float> seco
 }
 
 float depth_agreement(float squared_distance, float variance, std::size_t columns) {
-    constexpr float kFreedom = 4;
+    constexpr float kFreedom = 8;
     return -(kFreedom + static_cast<float>(columns)) / 2 * std::log(1 + squared_distance / (kFreedom * variance));
 }
 

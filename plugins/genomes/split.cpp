@@ -13,7 +13,9 @@ constexpr float kLeastPart = 7e5F;
 constexpr float kLeastOddsAgainst = 2;
 /// The two halves of one normal distribution lie 2.7 of their standard deviations apart, and of a uniform one 3.5.
 constexpr float kLeastSeparation = 4;
-constexpr std::size_t kAttempts = 6;
+/// Halves that repel each other by this much are relatives, however alike.
+constexpr float kHomologyOdds = 20;
+constexpr std::size_t kAttempts = 4;
 constexpr int kIterations = 8;
 
 /// How far the row lies from a half, in its own variances.
@@ -76,7 +78,8 @@ std::vector<std::int32_t> best_split(const Profiles& items, const Graph& links) 
         const Graph between = links.contract(sides);
         const float link = between.weights.empty() ? 0 : between.weights[0];
         const float odds = halves.merge_odds(0, 1, link);
-        if (odds < best_odds && (link < -10 || separation(items, sides, halves.profiles()) > kLeastSeparation)) {
+        if (odds < best_odds &&
+            (link < -kHomologyOdds || separation(items, sides, halves.profiles()) > kLeastSeparation)) {
             best_odds = odds;
             best = std::move(sides);
         }

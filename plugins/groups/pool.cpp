@@ -16,8 +16,15 @@ constexpr float kSolidLinkOdds = 8;
 constexpr float kHalfShare = 0.15F;
 /// Added to a group's outside overlaps, so that a short one does not count as solid for being the only one.
 constexpr float kUnseenOverlap = 500;
-constexpr float kHomologBasesPerNat = 700;
+constexpr float kHomologBasesPerNat = 500;
 constexpr float kMostHomologOdds = 4;
+constexpr float kHomologDistrust = 3;
+
+float weight_between(const Graph& graph, std::uint32_t from, std::uint32_t to) {
+    const auto neighbours = graph.neighbours(from);
+    const auto found = std::ranges::lower_bound(neighbours, to);
+    return found != neighbours.end() && *found == to ? graph.neighbour_weights(from)[found - neighbours.begin()] : 0;
+}
 
 /// The mean over the group's bases, with reads in repeats capped.
 float group_depth(const Items& reads, const Matrix& depth, Rows members, float bases) {
@@ -80,12 +87,16 @@ Graph link_groups(const Graph& overlaps, const Graph* homologs, const Labels& gr
         outside[group] = std::accumulate(shared.neighbour_weights(group).begin(), shared.neighbour_weights(group).end(),
                                          kUnseenOverlap);
     }
+    const Graph related = homologs ? homologs->contract(groups.groups) : Graph::from_edges(shared.size(), {});
     std::vector<Edge> links = shared.edges();
     for (Edge& link : links) {
         const float ratio = link.weight / std::max(outside[link.from], outside[link.to]) / kHalfShare;
-        link.weight = kSolidLinkOdds * ratio * ratio / (1 + ratio * ratio);
+        // Where some reads are homologs, those that seem identical are probably in a conserved gene.
+        const float trust =
+            link.weight / (link.weight + 1e-3F + kHomologDistrust * weight_between(related, link.from, link.to));
+        link.weight = kSolidLinkOdds * trust * ratio * ratio / (1 + ratio * ratio);
     }
-    for (const Edge& edge : homologs ? homologs->contract(groups.groups).edges() : std::vector<Edge>()) {
+    for (const Edge& edge : related.edges()) {
         links.push_back({edge.from, edge.to, -std::min(edge.weight / kHomologBasesPerNat, kMostHomologOdds)});
     }
     Graph graph = Graph::from_edges(shared.size(), links);

@@ -62,7 +62,6 @@ Labels spread_bins(const Items& reads, const Graph& overlaps, const Labels& grou
         Tally votes;
         for (std::size_t read = begin; read < end; ++read) {
             if (groups.groups[read] == Labels::kNone) continue;
-            votes.clear();
             float total = 0;
             const auto vote = [&](std::size_t voter, float weight) {
                 const std::int32_t group = groups.groups[voter];
@@ -77,7 +76,7 @@ Labels spread_bins(const Items& reads, const Graph& overlaps, const Labels& grou
             }
             vote(read, total > 0 ? total / 2 : 1);
 
-            const auto [bin, weight] = votes.heaviest();
+            const auto [bin, weight] = votes.take_heaviest(Labels::kNone);
             if (bin == Labels::kNone || weight / total < least_confidence) {
                 bins.reasons[read] = bin == Labels::kNone ? stray : torn;
                 continue;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
 namespace magloom::groups {
 
-/// Sums weights for the few labels that one vertex or group touches.
+/// Sums positive weights by label, in time that follows the labels used. Labels count from -1.
 class Tally {
 public:
     struct Entry {
@@ -14,17 +13,27 @@ public:
         float weight;
     };
 
-    void clear() { entries_.clear(); }
     void add(std::int32_t label, float weight) {
-        const auto found = std::ranges::find(entries_, label, &Entry::label);
-        (found == entries_.end() ? entries_.emplace_back(Entry{label, 0}) : *found).weight += weight;
+        const std::size_t slot = label + 1;
+        if (slot >= sums_.size()) sums_.resize(slot + 1);
+        if (sums_[slot] == 0) labels_.push_back(label);
+        sums_[slot] += weight;
     }
-    const std::vector<Entry>& entries() const { return entries_; }
-    /// The first of equals. The tally must not be empty.
-    Entry heaviest() const { return *std::ranges::max_element(entries_, {}, &Entry::weight); }
+
+    /// Returns the heaviest label, the first of equals, and empties the tally. An empty one gives `fallback`.
+    Entry take_heaviest(std::int32_t fallback) {
+        Entry heaviest{fallback, 0};
+        for (const std::int32_t label : labels_) {
+            if (sums_[label + 1] > heaviest.weight) heaviest = {label, sums_[label + 1]};
+            sums_[label + 1] = 0;
+        }
+        labels_.clear();
+        return heaviest;
+    }
 
 private:
-    std::vector<Entry> entries_;
+    std::vector<float> sums_;
+    std::vector<std::int32_t> labels_;
 };
 
 }  // namespace magloom::groups

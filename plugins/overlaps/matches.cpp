@@ -11,6 +11,12 @@
 namespace magloom::overlaps {
 namespace {
 
+/// A seed is matched with only a few of the best reads that share it, so that work grows with depth, not its square.
+/// The best of many are long enough that fewer will do.
+constexpr std::size_t kPartners = 5;
+constexpr std::size_t kPartnersOfMany = 3;
+constexpr std::size_t kManyCopies = 16;
+
 /// A spooled seed is [as much of its hash as fits][cell][reverse]. Sorting lines up equal seeds, best read first.
 unsigned place_bits(const Layout& layout) { return std::bit_width(layout.cell_count()) + 1; }
 
@@ -66,13 +72,14 @@ void match_sorted_seeds(std::span<const std::uint64_t> seeds, const Layout& layo
         const auto copies = seeds.subspan(first, last - first);
         if (copies.size() == 1) continue;
         const std::uint64_t count = Match::encode_copies(copies.size() - 1);
+        const std::size_t partners = copies.size() < kManyCopies ? kPartners : kPartnersOfMany;
         for (std::size_t i = 0; i < copies.size(); ++i) {
             const std::uint64_t cell = (copies[i] & place_mask) >> 1;
             const std::size_t block = cell >> block_bits;
             const std::uint64_t query = count | (cell - (block << block_bits));
-            for (std::size_t j = 0; j < std::clamp<std::size_t>(i, 1, kMostPartners); ++j) {
+            for (std::size_t j = 0; j < std::clamp<std::size_t>(i, 1, partners); ++j) {
                 const std::uint64_t target = (copies[j] & place_mask) ^ (copies[i] & 1);
-                const std::uint64_t role = (j == 0 ? Match::kFirst : 0) | (j + 1 == kMostPartners ? Match::kLast : 0);
+                const std::uint64_t role = (j == 0 ? Match::kFirst : 0) | (j + 1 == partners ? Match::kLast : 0);
                 writer.add(block, target << Match::kReverseShift | role | query);
             }
         }

@@ -14,9 +14,6 @@
 
 namespace magloom::overlaps {
 
-/// A seed is matched with this many of the best reads that share it, so that work grows with depth, not its square.
-inline constexpr std::size_t kMostPartners = 5;
-
 /// A seed of a query read, found again in a better read. The best read that has a shared seed matches itself.
 /// The bits are [target cell: 34][reverse: 1][last: 1][first: 1][copies: 6][query cell within its block: 21], so that
 /// sorting a read's matches lines them up by target.

@@ -1,9 +1,12 @@
 #include "magloom/whitening.hpp"
 
+#include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <Eigen/QR>
 #include <algorithm>
 
 #include "magloom/parallel.hpp"
+#include "magloom/random.hpp"
 
 namespace magloom {
 namespace {
@@ -34,6 +37,21 @@ Eigen::MatrixXd scatter(std::size_t count, Eigen::Index columns, Fill fill) {
     Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(columns, columns);
     for (const auto& part : parts) sum += part.cast<double>();
     return sum;
+}
+
+/// An orthonormal basis that holds the `count` leading eigenvectors, by subspace iteration. With many columns and few
+/// axes wanted, that is several times as fast as finding them all.
+Eigen::MatrixXf leading_subspace(const Eigen::MatrixXf& symmetric, Eigen::Index count) {
+    constexpr Eigen::Index kSpareAxes = 16;
+    constexpr int kIterations = 5;
+    Random random(1);
+    Eigen::MatrixXf basis(symmetric.rows(), std::min(count + kSpareAxes, symmetric.rows()));
+    for (float& value : basis.reshaped()) value = static_cast<float>(random.uniform() - 0.5);
+    for (int iteration = 0; iteration < kIterations; ++iteration) {
+        const Eigen::HouseholderQR<Eigen::MatrixXf> factors(symmetric * basis);
+        basis = factors.householderQ() * Eigen::MatrixXf::Identity(basis.rows(), basis.cols());
+    }
+    return basis;
 }
 
 }  // namespace
@@ -83,14 +101,24 @@ Whitening learn_whitening(const Matrix& rows, std::span<const float> precisions,
     within.diagonal().array() += prior_rows * options.prior_variance;
     within /= freedom + prior_rows;
     within.diagonal().array() += kRidge * within.diagonal().mean();
-    const Eigen::GeneralizedSelfAdjointEigenSolver<Eigen::MatrixXd> solver(total / total_weight, within);
 
-    Whitening whitening{
-        {centre.begin(), centre.end()}, Matrix(std::min(options.dimensions, rows.columns), rows.columns), {}};
+    // With within = L L', the axes are L'^-1 times the leading eigenvectors of L^-1 total L'^-1.
+    const Eigen::LLT<Eigen::MatrixXf> root(within.cast<float>());
+    Eigen::MatrixXf whitened = (total / total_weight).cast<float>().eval().selfadjointView<Eigen::Lower>();
+    root.matrixL().solveInPlace(whitened);
+    whitened.transposeInPlace();
+    root.matrixL().solveInPlace(whitened);
+    const Eigen::Index count = std::min(static_cast<Eigen::Index>(options.dimensions), columns);
+    const Eigen::MatrixXf basis = leading_subspace(whitened, count);
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(basis.transpose() * (whitened * basis));
+    Eigen::MatrixXf axes = basis * solver.eigenvectors();
+    root.matrixU().solveInPlace(axes);
+
+    Whitening whitening{{centre.begin(), centre.end()}, Matrix(count, rows.columns), {}};
     for (std::size_t axis = 0; axis < whitening.axes.rows; ++axis) {
-        const Eigen::Index source = columns - 1 - static_cast<Eigen::Index>(axis);
-        std::ranges::copy(solver.eigenvectors().col(source), whitening.axes.row(axis).begin());
-        whitening.variances.push_back(static_cast<float>(solver.eigenvalues()[source]));
+        const Eigen::Index source = axes.cols() - 1 - static_cast<Eigen::Index>(axis);
+        std::ranges::copy(axes.col(source), whitening.axes.row(axis).begin());
+        whitening.variances.push_back(std::max(solver.eigenvalues()[source], 0.0F));
     }
     return whitening;
 }
