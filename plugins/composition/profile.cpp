@@ -88,14 +88,18 @@ public:
         return profiles;
     }
 
-    template <class Count>
-    void write(const std::vector<Count>& counts, std::span<float> row) const {
-        const auto total = static_cast<float>(std::reduce(counts.begin(), counts.end()));
+    /// Adds the counts of both strands to `sums`, which may be empty.
+    void add(const std::vector<std::uint32_t>& counts, std::vector<std::uint64_t>& sums) const {
+        sums.resize(strands_.size());
+        std::uint64_t* sum = sums.data();
+        for (const auto& [forward, reverse] : strands_)
+            *sum++ += counts[forward] + (forward == reverse ? 0 : counts[reverse]);
+    }
+
+    static void write(const std::vector<std::uint64_t>& sums, std::span<float> row) {
+        const auto total = static_cast<float>(std::reduce(sums.begin(), sums.end()));
         if (total == 0) return;
-        float* share = row.data();
-        for (const auto& [forward, reverse] : strands_) {
-            *share++ = static_cast<float>(counts[forward] + (forward == reverse ? 0 : counts[reverse])) / total;
-        }
+        std::ranges::transform(sums, row.begin(), [&](std::int64_t sum) { return static_cast<float>(sum) / total; });
     }
 
 private:
@@ -111,8 +115,12 @@ Matrix composition_profiles(const Reads& reads, unsigned k, Context* progress) {
     if (progress) progress->start_progress("profiling composition", reads.batch_count());
     reads.for_each_batch([&](std::size_t, const PackedBatch& batch) {
         PairCounter counter(k);
-        for (std::size_t i = 0; i < batch.size(); ++i)
-            columns.write(counter.count(batch[i]), profiles.row(batch.first + i));
+        std::vector<std::uint64_t> sums;
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            sums.clear();
+            columns.add(counter.count(batch[i]), sums);
+            Columns::write(sums, profiles.row(batch.first + i));
+        }
         if (progress) progress->advance(1);
     });
     return profiles;
@@ -139,9 +147,8 @@ Matrix pooled_profiles(const Reads& reads, const Labels& groups, unsigned k) {
             const auto& counts = counter.count(batch[i]);
             Pool& pool = pools[group];
             const std::scoped_lock lock(pool.mutex);
-            pool.counts.resize(counts.size());
-            std::ranges::transform(pool.counts, counts, pool.counts.begin(), std::plus());
-            if (--pool.awaited == 0) columns.write(std::exchange(pool.counts, {}), profiles.row(group));
+            columns.add(counts, pool.counts);
+            if (--pool.awaited == 0) Columns::write(std::exchange(pool.counts, {}), profiles.row(group));
         }
     });
     return profiles;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "magloom/parallel.hpp"
+#include "magloom/random.hpp"
 #include "magloom/whitening.hpp"
 
 namespace magloom::genomes {
@@ -20,12 +22,12 @@ constexpr float kOutlyingDepth = 4;
 constexpr std::size_t kFewestResiduals = 30;
 
 /// Each item's squared distance from the rest of its group, over what its variance predicts; 0 if it is most of it.
-std::vector<float> residuals(const View& items, const View& typical, std::span<const std::int32_t> groups) {
-    const View pooled = typical.pool(groups, std::ranges::max(groups) + 1);
+std::vector<float> residuals(const View& items, std::span<const std::int32_t> groups) {
+    const View pooled = items.pool(groups);
     std::vector<float> ratios(groups.size());
     for (std::size_t item = 0; item < groups.size(); ++item) {
         if (groups[item] < 0 || items.weights[item] == 0) continue;
-        const float rest = 1 - typical.weights[item] / pooled.weights[groups[item]];
+        const float rest = 1 - items.weights[item] / pooled.weights[groups[item]];
         if (rest < 0.1F) continue;
         const float distance = squared_distance(items.means.row(item), pooled.means.row(groups[item]));
         ratios[item] = distance * items.weights[item] / rest / static_cast<float>(items.means.columns);
@@ -41,18 +43,47 @@ float median_residual(std::vector<float> ratios, float fallback) {
     return *median;
 }
 
-void discount_outliers(const View& items, View& typical, std::span<const std::int32_t> groups, float limit) {
-    typical = items;
-    const std::vector<float> ratios = residuals(items, typical, groups);
-    for (std::size_t item = 0; item < ratios.size(); ++item)
-        typical.weights[item] /= std::max(1.0F, ratios[item] / limit);
+std::vector<float> discounted_weights(const View& items, std::span<const std::int32_t> groups, float limit) {
+    std::vector<float> weights = residuals(items, groups);
+    for (std::size_t item = 0; item < weights.size(); ++item)
+        weights[item] = items.weights[item] / std::max(1.0F, weights[item] / limit);
+    return weights;
+}
+
+/// Square roots of frequencies are all equally noisy, whether a k-mer is common or rare.
+Matrix roots_of(const Matrix& frequencies, Rows rows) {
+    Matrix roots = frequencies.select(rows);
+    for (float& value : roots.values) value = std::isnan(value) ? 0 : std::sqrt(value);
+    return roots;
+}
+
+/// A few thousand items fix the covariance well enough. Pairs are taken or left whole.
+std::vector<std::uint32_t> choose_teachers(std::span<const std::int32_t> groups) {
+    constexpr std::size_t kMostTeachers = 6000;
+    std::vector<std::size_t> sizes(std::ranges::max(groups) + 2);
+    for (const std::int32_t group : groups) ++sizes[group + 1];
+    std::vector<std::uint32_t> teachers;
+    for (std::uint32_t item = 0; item < groups.size(); ++item) {
+        const std::int32_t group = groups[item];
+        const std::uint64_t draw = derive_seed(0, group >= 0 && sizes[group + 1] == 2 ? groups.size() + group : item);
+        if (group >= 0 ? draw % (groups.size() - sizes[0]) < kMostTeachers : draw % sizes[0] < kMostTeachers / 4)
+            teachers.push_back(item);
+    }
+    return teachers;
+}
+
+/// Outliers widen a learned covariance, so it is scaled until the median item lies at the expected distance.
+/// Returns the factor by which variances shrink.
+float rescale(View& items, std::span<const std::int32_t> groups) {
+    const float scale = median_residual(residuals(items, groups), 1);
+    for (float& value : items.means.values) value /= std::sqrt(scale);
+    return scale;
 }
 
 }  // namespace
 
 Metric::Metric(std::span<const std::uint32_t> lengths, const Matrix& composition, const Matrix& depth)
-    : roots_(composition) {
-    for (float& value : roots_.values) value = std::isnan(value) ? 0 : std::sqrt(value);
+    : frequencies_(&composition) {
     items_.sizes.assign(lengths.begin(), lengths.end());
     items_.depth = {Matrix(lengths.size(), depth.columns > 1 ? depth.columns + 1 : depth.columns), {}};
     for (std::size_t item = 0; item < lengths.size(); ++item) {
@@ -81,32 +112,42 @@ void Metric::weigh_depth() {
     }
 }
 
-/// Outliers widen a learned covariance, so it is scaled until the median item lies at the expected distance.
-void Metric::rescale_and_discount(std::span<const std::int32_t> groups) {
-    View& composition = items_.composition;
-    const float scale = median_residual(residuals(composition, composition, groups), 1);
-    for (float& value : composition.means.values) value /= std::sqrt(scale);
-    for (float& variance : spread_) variance /= scale;
-    discount_outliers(composition, typical_items_.composition, groups, kOutlyingComposition);
+void Metric::learn(std::span<const std::int32_t> groups) {
+    learn_composition(groups);
+    learn_depth(groups);
 }
 
-void Metric::learn(std::span<const std::int32_t> groups) {
+void Metric::learn_composition(std::span<const std::int32_t> groups) {
     View& composition = items_.composition;
-    // Before anything is learned, plain distances between the roots serve to find the outliers.
-    if (composition.means.rows == 0) composition.means = roots_;
-    rescale_and_discount(groups);
+    const std::vector<std::uint32_t> teachers = choose_teachers(groups);
+    const auto teacher_groups = select_rows(std::vector(groups.begin(), groups.end()), teachers);
+    const View lesson{roots_of(*frequencies_, teachers), select_rows(composition.weights, teachers)};
+    // Outliers are found by the last metric, or at first by plain distances between the roots.
+    View so_far{composition.means.rows > 0 ? composition.means.select(teachers) : lesson.means, lesson.weights};
+    rescale(so_far, teacher_groups);
     const Whitening whitening =
-        learn_whitening(roots_, typical_items_.composition.weights, groups, {kDimensions, kSamplingVariance});
-    composition.means = whitening.apply(roots_);
-    spread_ = whitening.variances;
-    rescale_and_discount(groups);
+        learn_whitening(lesson.means, discounted_weights(so_far, teacher_groups, kOutlyingComposition), teacher_groups,
+                        {kDimensions, kSamplingVariance});
 
+    composition.means = Matrix(items_.size(), whitening.axes.rows);
+    parallel_chunks(items_.size(), 256, [&](std::size_t begin, std::size_t end) {
+        std::vector<std::uint32_t> rows(end - begin);
+        std::iota(rows.begin(), rows.end(), begin);
+        std::ranges::copy(whitening.apply(roots_of(*frequencies_, rows)).values, composition.means.row(begin).begin());
+    });
+    const float scale = rescale(composition, groups);
+    spread_ = whitening.variances;
+    for (float& variance : spread_) variance /= scale;
+    typical_items_.composition = {composition.means, discounted_weights(composition, groups, kOutlyingComposition)};
+}
+
+void Metric::learn_depth(std::span<const std::int32_t> groups) {
+    // The median of a chi-square over its degrees of freedom, for one sample and roughly for a few.
     const float median_of_squares = items_.depth.means.columns > 1 ? 0.6F : 0.455F;
-    const float misfit =
-        median_residual(residuals(items_.depth, items_.depth, groups), median_of_squares) / median_of_squares;
+    const float misfit = median_residual(residuals(items_.depth, groups), median_of_squares) / median_of_squares;
     sampling_length_ *= std::clamp(misfit, 0.3F, 3.0F);
     weigh_depth();
-    discount_outliers(items_.depth, typical_items_.depth, groups, kOutlyingDepth);
+    typical_items_.depth = {items_.depth.means, discounted_weights(items_.depth, groups, kOutlyingDepth)};
 }
 
 }  // namespace magloom::genomes

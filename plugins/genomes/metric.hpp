@@ -11,7 +11,8 @@ namespace magloom::genomes {
 /// Turns composition and depth into profiles whose variances fit the sample.
 class Metric {
 public:
-    /// `composition` holds k-mer frequencies. `depth` has a column for each sample, and may have none.
+    /// `composition` holds k-mer frequencies, and must outlive the metric.
+    /// `depth` has a column for each sample, and may have none.
     Metric(std::span<const std::uint32_t> lengths, const Matrix& composition, const Matrix& depth);
 
     /// Learns how items scatter within the groups, which should be pure but need not be complete.
@@ -25,9 +26,10 @@ public:
 
 private:
     void weigh_depth();
-    void rescale_and_discount(std::span<const std::int32_t> groups);
+    void learn_composition(std::span<const std::int32_t> groups);
+    void learn_depth(std::span<const std::int32_t> groups);
 
-    Matrix roots_;
+    const Matrix* frequencies_;
     Profiles items_;
     Profiles typical_items_;
     std::vector<float> spread_;

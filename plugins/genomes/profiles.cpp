@@ -18,7 +18,8 @@ void absorb_row(View& target, std::size_t kept, const View& source, std::size_t 
 
 }  // namespace
 
-View View::pool(std::span<const std::int32_t> groups, std::size_t group_count) const {
+View View::pool(std::span<const std::int32_t> groups) const {
+    const std::size_t group_count = groups.empty() ? 0 : std::ranges::max(groups) + 1;
     View pooled{Matrix(group_count, means.columns), std::vector<float>(group_count)};
     for (std::size_t row = 0; row < groups.size(); ++row) {
         if (groups[row] >= 0) absorb_row(pooled, groups[row], *this, row);
@@ -29,8 +30,8 @@ View View::pool(std::span<const std::int32_t> groups, std::size_t group_count) c
 void View::absorb(std::size_t kept, std::size_t absorbed) { absorb_row(*this, kept, *this, absorbed); }
 
 Profiles Profiles::pool(std::span<const std::int32_t> groups) const {
-    const std::size_t count = groups.empty() ? 0 : *std::ranges::max_element(groups) + 1;
-    Profiles pooled{std::vector<float>(count), composition.pool(groups, count), depth.pool(groups, count)};
+    Profiles pooled{{}, composition.pool(groups), depth.pool(groups)};
+    pooled.sizes.resize(pooled.composition.weights.size());
     for (std::size_t row = 0; row < groups.size(); ++row) {
         if (groups[row] >= 0) pooled.sizes[groups[row]] += sizes[row];
     }

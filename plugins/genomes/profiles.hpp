@@ -13,7 +13,7 @@ struct View {
     Matrix means;
     std::vector<float> weights;
 
-    View pool(std::span<const std::int32_t> groups, std::size_t group_count) const;
+    View pool(std::span<const std::int32_t> groups) const;
     void absorb(std::size_t kept, std::size_t absorbed);
 };
 

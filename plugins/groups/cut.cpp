@@ -1,5 +1,6 @@
 #include "cut.hpp"
 
+#include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <numeric>
 
@@ -67,6 +68,18 @@ void settle(const Graph& graph, Labels& labels) {
 }
 
 }  // namespace
+
+std::uint32_t least_lone_length(const Items& reads, const Graph& overlaps) {
+    constexpr std::uint32_t kShortest = 1000;
+    const std::size_t most = 40'000 + reads.total_length() / 20'000;
+    std::vector<std::uint32_t> lengths;
+    for (std::size_t read = 0; read < reads.size(); ++read) {
+        if (overlaps.degree(read) == 0 && reads.lengths[read] >= kShortest) lengths.push_back(reads.lengths[read]);
+    }
+    if (lengths.size() <= most) return kShortest;
+    std::ranges::nth_element(lengths, lengths.begin() + static_cast<std::ptrdiff_t>(most), std::greater());
+    return lengths[most];
+}
 
 std::vector<std::int32_t> cut_graph(const Graph& graph, std::span<const float> sizes, float target_size) {
     Labels labels(graph.size());

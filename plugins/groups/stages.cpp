@@ -24,25 +24,30 @@ struct Cut final : Stage {
                       "size",
                       "Groups grow until they cover so many bases of genome. Larger ones are less pure.",
                       {.value = 8000, .min = 0}};
-    Param<std::uint32_t> min_lone_length{
-        this, "min_lone_length", "A read without overlaps is a group of its own from this length on.", {.value = 1000}};
+    Param<std::uint32_t> min_lone_length{this,
+                                         "min_lone_length",
+                                         "A read without overlaps is a group of its own from this length on. By "
+                                         "default 1 kb, or more if such reads are very many.",
+                                         {}};
     Output<Labels> groups{this, "groups", "Small groups of overlapping reads."};
 
     void run(Context& context) override {
         require_rows("overlaps", overlaps->size(), items->size());
         require_depth(*depth, *items);
         if (usable) require_rows("usable", usable->size(), items->size());
+        const std::uint32_t lone_length = min_lone_length.get().value_or(least_lone_length(*items, *overlaps));
         Labels labels;
         labels.groups = cut_graph(*overlaps, genome_shares(*items, *depth), *size);
         const std::uint8_t too_short = labels.reason_code("short and overlaps nothing");
         for (std::size_t read = 0; read < items->size(); ++read) {
             const bool unusable = usable && usable->groups[read] == Labels::kNone;
-            if (!unusable && (overlaps->degree(read) > 0 || items->lengths[read] >= *min_lone_length)) continue;
+            if (!unusable && (overlaps->degree(read) > 0 || items->lengths[read] >= lone_length)) continue;
             labels.groups[read] = Labels::kNone;
             labels.reasons[read] = unusable ? labels.reason_code(usable->reason(read)) : too_short;
         }
         labels.drop_empty_groups();
-        context.info("{} groups", labels.group_count());
+        context.info("{} groups; a read without overlaps is binned from {} bases on", labels.group_count(),
+                     lone_length);
         groups.set(std::move(labels));
     }
 };
