@@ -9,7 +9,7 @@ namespace magloom::table {
 namespace {
 
 bool is_missing(std::string_view cell) {
-    constexpr std::array<std::string_view, 6> kSpellings{"", "NA", "N/A", "#N/A", "NaN", "nan"};
+    constexpr std::array<std::string_view, 7> kSpellings{"", "NA", "n/a", "N/A", "#N/A", "NaN", "nan"};
     return std::ranges::find(kSpellings, cell) != kSpellings.end();
 }
 
@@ -60,6 +60,7 @@ NamedMatrix read_matrix(const std::string& path) {
         seen.add(static_cast<std::uint32_t>(matrix.rows));
         append_row(table, matrix);
     }
+    if (matrix.finite_rows().empty()) throw InputError("{}: no row has a number in every column", path);
     items.lengths.resize(matrix.rows);
     return result;
 }

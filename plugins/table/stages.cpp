@@ -19,6 +19,9 @@ struct ReadMatrix final : Stage {
     void run(Context& context) override {
         if (file->files.size() != 1) throw UsageError("expected one table, not {}", file->files.size());
         NamedMatrix table = read_matrix(file->files[0]);
+        if (const std::size_t gaps = table.matrix.rows - table.matrix.finite_rows().size()) {
+            context.warn("{}: {} rows lack a number, and are left out", file->files[0], gaps);
+        }
         if (!known) {
             items.set(std::move(table.items));
             return matrix.set(std::move(table.matrix));

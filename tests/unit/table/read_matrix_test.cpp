@@ -21,6 +21,7 @@ TEST_CASE("a table gives the same matrix however it was saved") {
 TEST_CASE("a faulty table is refused with its line") {
     const auto [text, message] = GENERATE(Catch::Generators::table<std::string, std::string>({
         {"", "empty"},
+        {"name\tx\ty\na\t1\t\nb\t2\tNA\n", "no row has a number in every column"},
         {"a\t1\nb\t2\na\t3\n", "line 3: the name a occurs twice"},
         {"a\t1\nb\t2\nc\tmuch\n", "line 3"},
         {"a\t1\nb\t2\nc\t1\t2\n", "line 3: expected a name and 1 numbers"},
