@@ -122,7 +122,7 @@ def memory_mb(job: str, sample: Sample, sample_count: int, threads: int) -> int:
     # A contig is taken to have 500 bases, as in a fragmented short-read assembly.
     assembly = megabases(sample.contig_files())
     if job == "depth":
-        return round(200 + 100 * threads + assembly * (2 + 0.1 * threads + 0.05 * sample_count))
+        return round(200 + 100 * threads + assembly * (1.2 + 0.05 * threads + 0.025 * sample_count))
     return round(400 + 100 * threads + assembly * (4 + 0.05 * sample_count))
 
 
