@@ -1,4 +1,4 @@
-"""Accuracy, speed and memory of the metabcc-lr pipeline: metabcc_lr.py [accuracy] [speed] [small]"""
+"""Accuracy, speed and memory of the metabcc-lr pipeline: metabcc_lr.py [accuracy] [variants] [speed] [small]"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +16,17 @@ def accuracy(work: Path) -> None:
             yield [name, *(scores[key] for key in ("precision", "recall", "f1", "bins", "recovered")), run.peak_mb]
 
     print_table(["case", "precision", "recall", "F1", "bins", "species recovered", "MB"], rows())
+
+
+def variants(work: Path) -> None:
+    def f1(pipeline: str, name: str) -> float:
+        run_pipeline(pipeline, work, "--reads", reads_of(case(name)), "--no-sequences")
+        return score(case(name) / "reads.truth.tsv", work / "membership.tsv")["f1"]
+
+    names = ("zymo-1y3b", "host20-r10")
+    examples = ("composition-first", "both-at-once", "metabcc-lr-as-published")
+    print_table(["F1", *names],
+                ([example, *(f1(f"examples/{example}", name) for name in names)] for example in examples))
 
 
 def speed(work: Path) -> None:
@@ -42,4 +53,4 @@ def small(work: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(accuracy, speed, small)
+    run_parts(accuracy, variants, speed, small)
