@@ -78,10 +78,11 @@ float weighed_gap(const Features& features, Gap gap, const Group& small, const G
     const float coincident = ramp(depth_coincidence(features, small.outline, large.outline), 2, 8);
 
     const StartVotes votes = start_votes(small, large);
-    // Binners often cut a genome by depth, but a cut by composition into two large bins is seldom wrong.
-    const float parted = votes.apart * ramp(small.outline.bases, 0.5F * kGenomeBases, kGenomeBases);
+    // Binners often cut a genome by depth, but two large bins that differ in composition are seldom one genome.
+    const float parted =
+        votes.apart * ramp(small.outline.bases, 0.5F * kGenomeBases, kGenomeBases) * ramp(gap.composition, 5, 9);
 
-    float composition = gap.composition * (1 + 0.5F * peer + 2 * parted) / (1 + 1.5F * coincident);
+    float composition = gap.composition * (1 + 0.5F * peer + parted) / (1 + 1.5F * coincident);
     composition /= 1 + 1.5F * satellite * assembled + std::max(linked, interwoven);
     // A strain's own genes, and repeats, lie at another depth than the genome that they are linked into.
     float depth = gap.depth / (1 + 15 * linked);
