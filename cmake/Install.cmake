@@ -23,6 +23,12 @@ install(FILES packaging/magloom.bash RENAME magloom DESTINATION share/bash-compl
 install(FILES packaging/magloom.1 DESTINATION share/man/man1)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/magloom)
 install(FILES LICENSE RENAME copyright DESTINATION share/doc/magloom)
+# D3 is compiled into the report plugin, and its licence asks that its notice go along.
+get_filename_component(d3_folder "${D3_SCRIPT}" DIRECTORY)
+find_file(D3_LICENSE NAMES LICENSE copyright PATHS "${d3_folder}/.." /usr/share/doc/node-d3 NO_DEFAULT_PATH)
+if(D3_LICENSE)
+  install(FILES "${D3_LICENSE}" RENAME copyright.d3 DESTINATION share/doc/magloom)
+endif()
 install(DIRECTORY docs DESTINATION share/doc/magloom)
 install(DIRECTORY workflow DESTINATION ${MAGLOOM_DATA_DIR} PATTERN .snakemake EXCLUDE PATTERN __pycache__ EXCLUDE)
 
