@@ -67,6 +67,8 @@ private:
     /// A genome without a bin could lie anywhere among the others.
     float stray_score(std::size_t piece) const {
         const float weight = pieces_.composition.weights[piece];
+        // A piece that makes up much of its bin is that genome.
+        if (homes_[piece] != Labels::kNone && 10 * pieces_.sizes[piece] > bins_.sizes[homes_[piece]]) return -INFINITY;
         if (weight == 0) return 0;  // Then only links can place the piece.
         float distance = 0;
         double volume = 1;
@@ -136,7 +138,10 @@ void assign(const Profiles& pieces, const Graph& links, const Profiles& bins, st
             if (sweep > 0 && links.degree(piece) == 0) continue;
             const float best_score = std::ranges::max(shortlists[piece], {}, &Option::score).score;
             const float doubt = kIslandOdds + pieces.sizes[piece] / kIslandLength;
-            const auto soften = [&](float score) { return -doubt * std::log1p((best_score - score) / doubt); };
+            // A linked bin may fit better than any on the shortlist.
+            const auto soften = [&](float score) {
+                return -doubt * std::log1p(std::max(best_score - score, 0.0F) / doubt);
+            };
             options.clear();
             for (const Option& option : shortlists[piece]) options.push_back({option.bin, soften(option.score)});
             for (auto edge = links.offsets[piece]; edge < links.offsets[piece + 1]; ++edge) {

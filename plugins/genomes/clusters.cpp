@@ -12,8 +12,6 @@ constexpr float kParalogOddsPerBase = 4e-6F;
 constexpr float kEqualDepthOdds = 0.5F;
 /// Parts of one genome lie at the expected squared distance times a log-normal factor of this spread.
 constexpr float kDistanceSpread = 0.36F;
-/// An agreement as loose as that of two pieces of this length is as likely to be with a relative as not.
-constexpr float kTellingLength = 4000;
 /// A cluster of this size may well be a whole genome, which then has no other part.
 constexpr float kSmallGenome = 1.3e6F;
 constexpr float kWholeGenomeOdds = 4;
@@ -24,7 +22,7 @@ constexpr std::size_t kMembersSampled = 32;
 }  // namespace
 
 Clusters::Clusters(const Profiles& items, std::span<const std::int32_t> groups)
-    : items_(items), pooled_(items.pool(groups)), members_(pooled_.size()) {
+    : items_(items), telling_length_(items.founding_size() / 4), pooled_(items.pool(groups)), members_(pooled_.size()) {
     for (std::uint32_t item = 0; item < groups.size(); ++item) members_[groups[item]].push_back(item);
 }
 
@@ -66,7 +64,7 @@ float Clusters::composition_odds(std::size_t first, std::size_t second, float ot
     const float distance = squared_distance(view.means.row(first), view.means.row(second));
     const float first_variance = 1 / view.weights[first] + kCompositionFloor;
     const float second_variance = 1 / view.weights[second] + kCompositionFloor;
-    const float closeness = -std::log((first_variance + second_variance) * kTellingLength);
+    const float closeness = -std::log((first_variance + second_variance) * telling_length_);
     const auto odds_at = [&](float first_stretch, float second_stretch) {
         const float expected = (first_stretch * first_variance + second_stretch * second_variance) *
                                static_cast<float>(view.means.columns);

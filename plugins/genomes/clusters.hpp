@@ -27,6 +27,8 @@ private:
     float stretch_toward(std::size_t cluster, std::size_t other, float distance) const;
 
     const Profiles& items_;
+    /// An agreement as loose as that of two pieces of this length is as likely to be with a relative as not.
+    float telling_length_;
     Profiles pooled_;
     std::vector<std::vector<std::uint32_t>> members_;
 };

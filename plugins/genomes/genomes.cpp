@@ -15,7 +15,7 @@ constexpr int kRounds = 3;
 /// So many rounds start again from single pieces, with the metric that the last one learned.
 constexpr int kFreshRounds = 2;
 /// A link of these odds is seldom wrong.
-constexpr float kFirmLink = 3;
+constexpr float kFirmLink = 5;
 
 /// The parts of the bins that firm links hold together. Pieces in no bin are grouped among themselves.
 std::vector<std::int32_t> linked_blocks(const Graph& links, std::span<const std::int32_t> bins) {

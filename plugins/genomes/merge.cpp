@@ -11,7 +11,7 @@
 namespace magloom::genomes {
 namespace {
 
-constexpr float kLeastLinkedOdds = 3;
+constexpr float kLeastLinkedOdds = 2;
 constexpr std::size_t kCandidates = 4;
 /// A cluster is compared with so many others on each side along the first axis.
 constexpr std::size_t kWindow = 250;
@@ -54,16 +54,6 @@ std::vector<Edge> similar_pairs(const Clusters& all, float least_size) {
     return pairs;
 }
 
-/// Short pieces say too little to found a cluster, and are assigned later, unless there is little else.
-float first_least_size(std::vector<float> sizes) {
-    constexpr float kShort = 12'000;
-    std::ranges::sort(sizes, std::greater());
-    const double wanted = 0.75 * std::accumulate(sizes.begin(), sizes.end(), 0.0);
-    auto last = sizes.begin();
-    for (double sum = *last; sum < wanted;) sum += *++last;
-    return std::clamp(*last, 1.0F, kShort);
-}
-
 }  // namespace
 
 void merge_linked(const Profiles& items, const Graph& links, std::vector<std::int32_t>& groups) {
@@ -74,7 +64,7 @@ void merge_linked(const Profiles& items, const Graph& links, std::vector<std::in
 
 void merge_similar(const Profiles& items, const Graph& links, std::vector<std::int32_t>& groups) {
     // The window is narrow while clusters are many. Leaving out ever larger ones widens it for those that matter.
-    for (float least_size = first_least_size(items.pool(groups).sizes);; least_size *= 4) {
+    for (float least_size = items.founding_size();; least_size *= 4) {
         Clusters clusters(items, groups);
         if (least_size > std::ranges::max(clusters.profiles().sizes)) return;
         std::vector<Edge> pairs = similar_pairs(clusters, least_size);

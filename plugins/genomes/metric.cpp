@@ -10,7 +10,7 @@
 namespace magloom::genomes {
 namespace {
 
-constexpr std::size_t kDimensions = 64;
+constexpr std::size_t kDimensions = 80;
 /// Composition drifts along a genome, so that no item is worth more than a random sample of this many bases.
 constexpr float kRegionLength = 80'000;
 /// The square root of a frequency varies by 1/4 over the number of k-mers; overlapping k-mers add to that.
@@ -19,6 +19,8 @@ constexpr float kLeastDepthVariance = 0.08F * 0.08F;
 /// Beyond so many times the expected squared distance, an item weighs less.
 constexpr float kOutlyingComposition = 1.5F;
 constexpr float kOutlyingDepth = 4;
+constexpr float kShortestSampling = 2000;
+constexpr float kLongestSampling = 100'000;
 constexpr std::size_t kFewestResiduals = 30;
 
 /// Each item's squared distance from the rest of its group, over what its variance predicts; 0 if it is most of it.
@@ -72,12 +74,9 @@ std::vector<std::uint32_t> choose_teachers(std::span<const std::int32_t> groups)
     return teachers;
 }
 
-/// Outliers widen a learned covariance, so it is scaled until the median item lies at the expected distance.
-/// Returns the factor by which variances shrink.
-float rescale(View& items, std::span<const std::int32_t> groups) {
-    const float scale = median_residual(residuals(items, groups), 1);
+/// Divides all variances by `scale`. Outliers widen a learned covariance, so the median item is what sets it.
+void shrink(View& items, float scale) {
     for (float& value : items.means.values) value /= std::sqrt(scale);
-    return scale;
 }
 
 }  // namespace
@@ -124,7 +123,7 @@ void Metric::learn_composition(std::span<const std::int32_t> groups) {
     const View lesson{roots_of(*frequencies_, teachers), select_rows(composition.weights, teachers)};
     // Outliers are found by the last metric, or at first by plain distances between the roots.
     View so_far{composition.means.rows > 0 ? composition.means.select(teachers) : lesson.means, lesson.weights};
-    rescale(so_far, teacher_groups);
+    shrink(so_far, median_residual(residuals(so_far, teacher_groups), 1));
     const Whitening whitening =
         learn_whitening(lesson.means, discounted_weights(so_far, teacher_groups, kOutlyingComposition), teacher_groups,
                         {kDimensions, kSamplingVariance});
@@ -135,9 +134,20 @@ void Metric::learn_composition(std::span<const std::int32_t> groups) {
         std::iota(rows.begin(), rows.end(), begin);
         std::ranges::copy(whitening.apply(roots_of(*frequencies_, rows)).values, composition.means.row(begin).begin());
     });
-    const float scale = rescale(composition, groups);
+    // Axes chosen from few items gather their noise from all columns, and the groups that taught them do not show it.
+    const auto gathered_noise =
+        static_cast<float>(lesson.means.columns) / static_cast<float>(std::max(teachers.size(), whitening.axes.rows));
+    // In a sample without links, the middle axis shows how large the noise is: few axes tell genomes apart.
+    const float mean_weight =
+        std::reduce(lesson.weights.begin(), lesson.weights.end()) / static_cast<float>(teachers.size() + 1);
+    const float middle_noise = std::max(whitening.variances[whitening.variances.size() / 2] * mean_weight, 1.0F);
+    const float scale = std::max(median_residual(residuals(composition, groups), middle_noise), 0.5F * gathered_noise);
+    shrink(composition, scale);
+
     spread_ = whitening.variances;
-    for (float& variance : spread_) variance /= scale;
+    // However few the items, and however alike, another genome would lie well beyond the doubt about their centre.
+    const float least_spread = 10 / std::reduce(composition.weights.begin(), composition.weights.end(), 1.0F);
+    for (float& variance : spread_) variance = std::max(variance / scale, least_spread);
     typical_items_.composition = {composition.means, discounted_weights(composition, groups, kOutlyingComposition)};
 }
 
@@ -145,7 +155,8 @@ void Metric::learn_depth(std::span<const std::int32_t> groups) {
     // The median of a chi-square over its degrees of freedom, for one sample and roughly for a few.
     const float median_of_squares = items_.depth.means.columns > 1 ? 0.6F : 0.455F;
     const float misfit = median_residual(residuals(items_.depth, groups), median_of_squares) / median_of_squares;
-    sampling_length_ *= std::clamp(misfit, 0.3F, 3.0F);
+    sampling_length_ =
+        std::clamp(sampling_length_ * std::clamp(misfit, 0.3F, 3.0F), kShortestSampling, kLongestSampling);
     weigh_depth();
     typical_items_.depth = {items_.depth.means, discounted_weights(items_.depth, groups, kOutlyingDepth)};
 }

@@ -38,6 +38,17 @@ Profiles Profiles::pool(std::span<const std::int32_t> groups) const {
     return pooled;
 }
 
+float Profiles::founding_size() const {
+    constexpr float kAmple = 12'000;
+    double bases = 0;
+    double capped = 0;
+    for (const float size : sizes) {
+        bases += size;
+        capped += size * std::min(size / 2, kAmple);
+    }
+    return std::max(static_cast<float>(capped / (bases + 1)), 1.0F);
+}
+
 Profiles Profiles::select(Rows rows) const {
     const auto part = [&](const View& view) { return View{view.means.select(rows), select_rows(view.weights, rows)}; };
     return {select_rows(sizes, rows), part(composition), part(depth)};

@@ -24,6 +24,8 @@ struct Profiles {
     View depth;                ///< The logarithm of the total, then the share of each sample. It may have no columns.
 
     std::size_t size() const { return sizes.size(); }
+    /// Shorter rows say too little to found a cluster: about 12 kb, or less where there is little else.
+    float founding_size() const;
     /// A profile for each group. Rows in no group are left out.
     Profiles pool(std::span<const std::int32_t> groups) const;
     Profiles select(Rows rows) const;

@@ -53,17 +53,14 @@ void grow(const Graph& graph, std::span<const float> sizes, float target_size, L
 
 /// Each vertex moves to the group to which it has most weight, which undoes the odd wrong step of growth.
 void settle(const Graph& graph, Labels& labels) {
-    const std::vector<std::int32_t> before = labels.groups;
-    PerWorker<Tally> tallies;
-    parallel_chunks(graph.size(), 4096, [&](std::size_t begin, std::size_t end) {
-        Tally& tally = tallies.local();
-        for (std::size_t vertex = begin; vertex < end; ++vertex) {
-            for (auto edge = graph.offsets[vertex]; edge < graph.offsets[vertex + 1]; ++edge) {
-                tally.add(before[graph.targets[edge]], graph.weights[edge]);
-            }
-            labels.groups[vertex] = tally.take_heaviest(before[vertex]).label;
+    // One vertex after another: neighbours that moved at once would swap groups.
+    Tally tally;
+    for (std::size_t vertex = 0; vertex < graph.size(); ++vertex) {
+        for (auto edge = graph.offsets[vertex]; edge < graph.offsets[vertex + 1]; ++edge) {
+            tally.add(labels.groups[graph.targets[edge]], graph.weights[edge]);
         }
-    });
+        labels.groups[vertex] = tally.take_heaviest(labels.groups[vertex]).label;
+    }
     labels.drop_empty_groups();
 }
 

@@ -107,7 +107,7 @@ private:
         if (points_.size() < 2) return;
         if (reverse) std::ranges::reverse(points_);
         keep_main_diagonal();
-        if (points_.back().query - points_.front().query >= kFewestCellsApart)
+        if (points_.back().query - points_.front().query >= kFewestCellsApart && !matches_only_errors())
             found_.push_back(measure(target, reverse));
     }
 
@@ -138,6 +138,33 @@ private:
         return visible == shared ? seeds : seeds * static_cast<float>(visible) / static_cast<float>(shared);
     }
 
+    /// An overlap's uniqueness and copies. In a deep genome the odd match is an error that two reads share, and seems
+    /// unique, so the lowest count is raised to the next.
+    std::pair<float, float> weigh_copies() const {
+        float lowest = INFINITY;
+        float second_lowest = INFINITY;
+        float inverses = 0;
+        for (const Point& point : points_) {
+            second_lowest = std::min(second_lowest, std::max(lowest, point.copies));
+            lowest = std::min(lowest, point.copies);
+            inverses += 1 / point.copies;
+        }
+        const auto count = static_cast<float>(points_.size());
+        const float uniqueness = (inverses - 1 / lowest + 1 / second_lowest) / count;
+        // The harmonic mean shrugs off repeats, and so says where to cap them.
+        const float cap = 2 / uniqueness + 1;
+        float copies = 0;
+        for (const Point& point : points_) copies += std::min(point.copies, cap) - 1;
+        return {uniqueness, copies / count};
+    }
+
+    /// A few matches among many hidden cells are errors that the two reads share: their true matches are hidden.
+    bool matches_only_errors() const {
+        constexpr std::size_t kFewMatches = 4;
+        const auto between = [&](int cell) { return cell > points_.front().query && cell < points_.back().query; };
+        return points_.size() <= kFewMatches && std::ranges::count_if(hidden_cells_, between) > std::ssize(points_);
+    }
+
     Overlap measure(std::uint32_t target, bool reverse) const {
         const int target_cells = used_cells_[target];
         const Point first = points_.front();
@@ -153,13 +180,7 @@ private:
         const float visible = visible_seeds(begin, end);
         const float head = visible_seeds(begin, first.query);
         const float tail = visible_seeds(last.query + 1, end);
-        float uniqueness = 0;
-        for (const Point& point : points_) uniqueness += 1 / point.copies;
-        uniqueness /= static_cast<float>(points_.size());
-        // The harmonic mean shrugs off repeats, and so says where to cap them.
-        const float cap = 2 / uniqueness + 1;
-        float copies = 0;
-        for (const Point& point : points_) copies += std::min(point.copies, cap) - 1;
+        const auto [uniqueness, copies] = weigh_copies();
         const auto range = [](int low, int high) {
             return CellRange{static_cast<std::uint16_t>(low), static_cast<std::uint16_t>(high)};
         };
@@ -172,7 +193,7 @@ private:
                 .matches = static_cast<std::uint16_t>(matched_cells),
                 .trials = std::max(cells_per_seed * visible, static_cast<float>(matched_cells)),
                 .overhang = cells_per_seed * std::max(head, tail),
-                .copies = copies / static_cast<float>(points_.size()),
+                .copies = copies,
                 .uniqueness = uniqueness,
                 .overhang_follows = tail > head,
                 .reverse = reverse,
