@@ -43,14 +43,17 @@ std::vector<std::string> sequence_files_in(const fs::path& folder) {
 }
 
 Listing read_folder(const std::string& folder) {
-    std::vector<std::string> files = sequence_files_in(folder);
-    const fs::path nested = fs::path(folder) / "bins";
-    if (files.empty() && fs::is_directory(nested)) files = sequence_files_in(nested);
+    const std::vector<std::string> files = sequence_files_in(folder);
     if (files.empty()) throw InputError("{}: holds no bins, which are files named *.fa, *.fasta or *.fna", folder);
     return read_sequence_files(folder, files);
 }
 
 }  // namespace
+
+std::string locate_bins(const std::string& path) {
+    const fs::path nested = fs::path(path) / "bins";
+    return fs::is_directory(nested) && sequence_files_in(path).empty() ? nested.string() : path;
+}
 
 bool means_unbinned(std::string_view label) {
     constexpr std::array kWords = {"", "-", "-1", "unclassified", "unassigned", "none", "na", "n/a", "nan"};

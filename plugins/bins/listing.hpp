@@ -41,6 +41,9 @@ Listing read_sequence_files(const std::string& source, const std::vector<std::st
 std::vector<Listing> read_listings(const std::vector<std::string>& paths, const Items* known, TableOptions options,
                                    std::vector<std::string>& notes);
 
+/// The `bins` folder within a folder that holds no bins itself. Any other path stays as it is.
+std::string locate_bins(const std::string& path);
+
 /// True for a label or file name that programs give to what they did not bin.
 bool means_unbinned(std::string_view label);
 

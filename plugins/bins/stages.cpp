@@ -17,6 +17,18 @@ void require_one(const std::vector<Listing>& listings) {
     throw UsageError("one table or folder is needed, but {} and {} are two", listings[0].source, listings[1].source);
 }
 
+/// A stage of its own, because the host guards and watches only those files that it sees as Paths.
+struct Locate final : Stage {
+    Input<Paths> given{this, "files", "Tables, FASTA files, folders of them, or a binner's output folders."};
+    Output<Paths> found{this, "files", "The same, with each output folder replaced by its folder of bins."};
+
+    void run(Context& /*context*/) override {
+        Paths paths = *given;
+        std::ranges::transform(paths.files, paths.files.begin(), locate_bins);
+        found.set(std::move(paths));
+    }
+};
+
 struct BinReader : Stage {
     Input<Paths> files{this, "files", "Tables, folders of FASTA files, or FASTA files."};
     Param<std::string> label_zero{this,
@@ -104,6 +116,7 @@ struct ReadTruth final : Stage {
 
 MAGLOOM_PLUGIN("bins", MAGLOOM_VERSION, plugin) {
     using namespace magloom::bins;
+    plugin.stage<Locate>("locate", "Finds the folder of bins within a binner's output folder.");
     plugin.stage<Load>("load", "Reads other programs' bins of the contigs.");
     plugin.stage<Read>("read", "Reads a binning together with the names that it lists.");
     plugin.stage<ReadTruth>("read-truth", "Reads the true genome of each sequence.");

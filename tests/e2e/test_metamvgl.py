@@ -54,6 +54,19 @@ def test_no_edge_and_no_label_are_results(tmp_path):
     assert table(tmp_path / "out/membership.tsv") == []
 
 
+def test_bins_within_an_output_folder_are_guarded_and_watched(tmp_path):
+    chain_run(tmp_path, "a,x\nb,x\n")
+    out = tmp_path / "out"
+    before = results(out)
+    words = ["metamvgl", "--assembly", tmp_path, "--bins", out]
+    assert "would replace it" in run(*words, "-o", out, status=1).stderr
+    assert results(out) == before
+    run(*words, "-o", tmp_path / "next")
+    (out / "bins/y.fa").write_text(">h\nACGT\n")
+    run(*words, "-o", tmp_path / "next", "--resume")
+    assert ["h", "y"] in table(tmp_path / "next/membership.tsv")
+
+
 def test_faulty_bins_stop_the_run(tmp_path):
     assert "lists no contigs" in chain_run(tmp_path, "", status=1).stderr
     assert "'a' is in 'x' and 'y'" in chain_run(tmp_path, "a,x\nb,x\na,y\n", status=1).stderr
