@@ -90,6 +90,7 @@ LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& 
     SequenceReader reader(path);
     std::uint64_t position = 0;
     std::string text;
+    bool as_fastq = false;
     const auto read = [&](Job& job) {
         const std::uint64_t before = std::exchange(position, reader.position());
         context.advance(position - before);
@@ -99,7 +100,9 @@ LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& 
         loaded.append(job);
         if (!copy) return;
         text.clear();
-        for (const SequenceRecord& record : job.text.records) record.append_to(text, !record.qualities.empty());
+        // FASTQ cannot follow FASTA in one file, so a read without qualities takes the form of the others.
+        as_fastq |= std::ranges::any_of(job.text.records, [](const auto& record) { return !record.qualities.empty(); });
+        for (const SequenceRecord& record : job.text.records) record.append_to(text, as_fastq);
         copy->write(text);
     };
     const std::size_t threads = (worker_count() + files.files.size() - 1) / files.files.size();

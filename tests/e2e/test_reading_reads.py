@@ -73,6 +73,12 @@ def test_several_files_are_read_in_the_order_given(pipeline, saved, clean, tmp_p
     assert results(tmp_path / "out") == clean
 
 
+def test_empty_reads_may_come_through_a_pipe(pipeline, tmp_path):
+    reads = [("a", "", ""), ("b", "ACGT", "IIII"), ("c", "", ""), ("d", "GG", "AB")]
+    run(pipeline, "--reads", "-", "-o", tmp_path, input=fastq(reads).decode())
+    assert written_records(tmp_path) == reads
+
+
 def block_ends(data):
     """Of a BGZF file, whose blocks each state their size."""
     ends = [0]
