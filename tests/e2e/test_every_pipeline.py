@@ -105,3 +105,12 @@ def test_odd_input_gives_a_whole_result(odd_file, tmp_path, pipeline, flag):
 def test_an_empty_file_is_an_error(tmp_path, pipeline, flag):
     (tmp_path / "empty.fa").touch()
     assert "empty.fa: holds no sequences" in run(pipeline, flag, "empty.fa", "-o", "out", cwd=tmp_path, status=1).stderr
+
+
+def test_contigs_from_a_pipe_keep_the_coverage_in_their_headers(community, tmp_path):
+    contigs = records(community / "contigs.fasta")
+    text = "".join(f">{name} coverage={5 + i % 2 * 200}\n{bases}\n" for i, (name, bases, _) in enumerate(contigs))
+    (tmp_path / "contigs.fa").write_text(text)
+    run("bin-contigs", "--contigs", tmp_path / "contigs.fa", "-o", tmp_path / "file")
+    run("bin-contigs", "--contigs", "-", "-o", tmp_path / "pipe", input=text)
+    assert results(tmp_path / "pipe") == results(tmp_path / "file")
