@@ -3,6 +3,7 @@
 #include "assign.hpp"
 #include "magloom/artifacts/binnings.hpp"
 #include "magloom/artifacts/paths.hpp"
+#include "magloom/name_joiner.hpp"
 #include "magloom/plugin.hpp"
 
 namespace magloom::bins {
@@ -15,6 +16,15 @@ void warn_of(const std::vector<std::string>& notes, Context& context) {
 void require_one(const std::vector<Listing>& listings) {
     if (listings.size() == 1) return;
     throw UsageError("one table or folder is needed, but {} and {} are two", listings[0].source, listings[1].source);
+}
+
+void require_about(const Listing& truth, const Items& sequences) {
+    NameJoiner joiner(truth.rows, "the sequences", truth.source);
+    for (std::size_t item = 0; item < sequences.size(); ++item) {
+        const std::uint32_t length = sequences.lengths[item];
+        joiner.join(sequences.names[item], length > 0 ? std::optional(length) : std::nullopt);
+    }
+    joiner.require_most();
 }
 
 /// A stage of its own, because the host guards and watches only those files that it sees as Paths.
@@ -95,7 +105,7 @@ struct Read final : BinReader {
 
 struct ReadTruth final : Stage {
     Input<Paths> files{this, "files", "A table of name, genome and perhaps length, or a CAMI gold standard."};
-    OptionalInput<Items> known{this, "known", "Sequences that help to tell the table's layout, and give lengths."};
+    OptionalInput<Items> known{this, "known", "The sequences that it must be about. They give missing lengths."};
     Output<Items> items{this, "items", "The sequences of known origin, with length 0 where it is unknown."};
     Output<Labels> genomes{this, "genomes", "Their genomes."};
 
@@ -105,6 +115,7 @@ struct ReadTruth final : Stage {
         require_one(listings);
         Listing distinct = distinct_rows(listings[0], known.get(), Conflicts::unbin, notes);
         if (distinct.rows.size() == 0) throw InputError("{}: gives no sequence a genome", distinct.source);
+        if (known) require_about(distinct, *known);
         warn_of(notes, context);
         items.set(std::move(distinct.rows));
         genomes.set(std::move(distinct.groups));

@@ -59,6 +59,14 @@ def test_a_resumed_run_gives_the_same_bytes(finished, community):
     assert {step["status"] for step in run_record(out)["steps"] if step["use"] == "sequences.load"} == {"reused"}
 
 
+@pytest.mark.parametrize("pipeline", PIPELINES)
+def test_a_wrong_truth_is_refused_before_any_binning(pipeline, community, tmp_path):
+    (tmp_path / "other.tsv").write_text("x1\tone\nx2\ttwo\n")
+    words = [*inputs(pipeline, community)[:-1], tmp_path / "other.tsv", "-o", tmp_path / "out"]
+    assert "other.tsv do not belong together" in run(pipeline, *words, status=1).stderr
+    assert all(file.name.startswith(("load", "bin_files")) for file in tmp_path.glob("out/.magloom/checkpoints/*"))
+
+
 def test_retuning_dbscan_does_not_read_the_reads_again(community, tmp_path):
     words = ["metabcc-lr", "--reads", community / "reads.fastq", "--no-sequences"]
     retuned = ["--set", "by_composition.min_points=25"]
