@@ -24,11 +24,12 @@ struct Name final : Stage {
     Param<std::string> prefix{this, "prefix", "Put before every bin's name, such as the sample's.", {.value = ""}};
     Output<Labels> named{this, "bins", "The bins by falling size, each with a name."};
 
-    void run(Context& /*context*/) override {
-        if (!(*prefix).empty() && file_stems({*prefix})[0] != *prefix) {
-            throw UsageError("the prefix '{}' may hold only letters, digits, '_', '-' and '.'", *prefix);
-        }
-        named.set(name_bins(*items, *bins, previous ? previous->names : std::vector<std::string>(), *prefix));
+    void run(Context& context) override {
+        // The binning is done by now, and a prefix is no reason to lose it.
+        const std::string safe = (*prefix).empty() ? "" : file_stems({*prefix})[0];
+        if (safe != *prefix)
+            context.warn("the prefix '{}' is written as '{}', to be safe in file names", *prefix, safe);
+        named.set(name_bins(*items, *bins, previous ? previous->names : std::vector<std::string>(), safe));
     }
 };
 

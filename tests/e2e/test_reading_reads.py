@@ -137,6 +137,11 @@ def test_compressed_bins_are_repeatable_and_named_by_the_prefix(pipeline, saved,
     assert records(tmp_path / "bam/unbinned.fastq.gz") == []
 
 
+def test_a_prefix_that_is_no_file_name_is_made_safe(pipeline, saved, tmp_path):
+    assert "as 'gut_1_a'" in run(pipeline, "--reads", saved / "plain", "-o", tmp_path, "--prefix", "gut 1/a").stderr
+    assert (tmp_path / "bins/gut_1_a_bin_001.fastq").exists()
+
+
 def test_there_may_be_more_bins_than_open_files(tmp_path):
     (tmp_path / "contigs.fa").write_text("".join(f">c{i}\nACGT\n" for i in range(300)))
     (tmp_path / "bins.tsv").write_text("".join(f"c{i}\t../{i}\n" for i in range(300)))
