@@ -69,6 +69,10 @@ int dispatch(int argc, char** argv) {
         (run_help ? std::cout : std::cerr) << app.help();
         return run_help ? 0 : kBadUsage;
     }
+    // The value of a flag that is not yet known would be taken for the pipeline.
+    if (const auto unknown = run->remaining(); !unknown.empty() && unknown[0] == argv[2]) {
+        throw UsageError("name the pipeline first: magloom run PIPELINE {} ...; 'magloom list' names them", unknown[0]);
+    }
     Catalog catalog = installed_catalog(flags.plugin_directories);
     if (*run) run_command(flags, {argv, argv + argc});
     if (*list) std::cout << list_everything(catalog);
@@ -80,6 +84,7 @@ int dispatch(int argc, char** argv) {
     if (*check) std::cout << fmt::format("{}: {} steps, no mistakes\n", name, checked_plan(name, catalog).steps.size());
     if (*new_plugin) std::cout << write_plugin_project(name);
     if (*generate) std::cout << (name == "schema" ? pipeline_schema : reference_manual)(catalog);
+    if (!std::cout.flush()) throw InputError("standard output cannot be written");
     return 0;
 }
 

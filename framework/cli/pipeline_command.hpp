@@ -43,6 +43,8 @@ public:
         }
         if (flags_.request.output_directory.empty())
             problems_.attempt("", [] { throw UsageError("-o DIR is required"); });
+        if (constexpr std::uint64_t kLeastMemory = 1 << 20; flags_.request.memory_limit < kLeastMemory)
+            problems_.attempt("--memory", [] { throw UsageError("is under 1M; give a unit, as in 16G"); });
         check_required_params(plan_, problems_);
         check_inputs(plan_, flags_.request, problems_);
         return flags_.request;

@@ -163,3 +163,17 @@ def test_a_terminal_gets_a_progress_bar_and_a_file_plain_lines(tmp_path):
             shown += os.read(screen, 1000)
         waiting_for_input.communicate(b"1 0\n")
     assert waiting_for_input.returncode == 0
+
+
+def test_a_flag_before_the_pipeline_is_explained(tmp_path):
+    probe = Probe(tmp_path)
+    assert "name the pipeline first" in magloom("run", "--file", probe.file, probe.pipeline, status=2).stderr
+
+
+def test_memory_without_a_unit_is_refused(tmp_path):
+    assert "give a unit" in Probe(tmp_path).run("--memory", 16, status=2).stderr
+
+
+def test_output_that_cannot_be_printed_is_a_failure():
+    with open("/dev/full", "w") as full:
+        assert subprocess.run([MAGLOOM, "list"], stdout=full, stderr=subprocess.DEVNULL).returncode == 1
