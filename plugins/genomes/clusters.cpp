@@ -17,6 +17,8 @@ constexpr float kSmallGenome = 1.3e6F;
 constexpr float kWholeGenomeOdds = 4;
 /// No genome stretches more than this in any direction.
 constexpr float kMostStretch = 20;
+/// Below this share of the other cluster's variance, a cluster's own hardly counts, stretched or not.
+constexpr float kNegligibleVariance = 0.1F;
 constexpr std::size_t kMembersSampled = 32;
 
 }  // namespace
@@ -71,9 +73,8 @@ float Clusters::composition_odds(std::size_t first, std::size_t second, float ot
         const float excess = std::log(std::max(distance / expected, 1.0F)) / kDistanceSpread;
         return closeness - excess * excess / 2;
     };
-    // Beside a far smaller cluster, a large one's variance hardly counts, stretched or not.
     const auto most_stretch = [&](std::size_t cluster, float share) {
-        return share < 0.1F ? 1 : std::min(kMostStretch, static_cast<float>(members_[cluster].size()));
+        return share < kNegligibleVariance ? 1 : std::min(kMostStretch, static_cast<float>(members_[cluster].size()));
     };
     const float first_most = most_stretch(first, first_variance / second_variance);
     const float second_most = most_stretch(second, second_variance / first_variance);
@@ -96,10 +97,8 @@ float Clusters::stretch_toward(std::size_t cluster, std::size_t other, float dis
     float squares = kPriorMembers;
     float count = kPriorMembers;
     for (std::size_t i = 0; i < members.size(); i += members.size() / kMembersSampled + 1, ++count) {
-        const auto member = view.means.row(members[i]);
-        // By the law of cosines.
-        const float along = (squared_distance(member, centre) + distance - squared_distance(member, far_centre)) / 2;
-        squares += view.weights[members[i]] * along * along / distance;
+        squares +=
+            view.weights[members[i]] * squared_offset_along(view.means.row(members[i]), centre, far_centre, distance);
     }
     return std::max(squares / count, 1.0F);
 }

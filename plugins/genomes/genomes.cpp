@@ -11,9 +11,6 @@
 namespace magloom::genomes {
 namespace {
 
-constexpr int kRounds = 3;
-/// So many rounds start again from single pieces, with the metric that the last one learned.
-constexpr int kFreshRounds = 2;
 /// A link of these odds is seldom wrong.
 constexpr float kFirmLink = 5;
 
@@ -27,8 +24,9 @@ std::vector<std::int32_t> linked_blocks(const Graph& links, std::span<const std:
         }
     }
     Labels blocks(bins.size());
-    for (std::size_t piece = 0; piece < bins.size(); ++piece)
+    for (std::size_t piece = 0; piece < bins.size(); ++piece) {
         blocks.groups[piece] = static_cast<std::int32_t>(sets.find_set(piece));
+    }
     blocks.drop_empty_groups();
     return std::move(blocks.groups);
 }
@@ -38,11 +36,10 @@ std::vector<std::int32_t> linked_pairs(const Graph& links) {
     std::vector<std::int32_t> pairs(links.size(), Labels::kNone);
     std::int32_t count = 0;
     for (std::size_t piece = 0; piece < links.size(); ++piece) {
-        for (auto edge = links.offsets[piece]; edge < links.offsets[piece + 1] && pairs[piece] == Labels::kNone;
-             ++edge) {
+        for (auto edge = links.offsets[piece]; edge < links.offsets[piece + 1]; ++edge) {
             const std::size_t other = links.targets[edge];
-            if (links.weights[edge] >= kFirmLink && pairs[other] == Labels::kNone)
-                pairs[piece] = pairs[other] = count++;
+            const bool both_free = pairs[piece] == Labels::kNone && pairs[other] == Labels::kNone;
+            if (both_free && links.weights[edge] >= kFirmLink) pairs[piece] = pairs[other] = count++;
         }
     }
     return pairs;
@@ -96,20 +93,25 @@ Labels find_genomes(const Pieces& pieces, double least_size) {
     local_metric.learn(linked_pairs(pieces.links));
     Metric metric = local_metric;
 
-    Labels bins(pieces.lengths.size());
-    for (int round = 0; round < kRounds; ++round) {
-        if (round > 0 && round < kFreshRounds) metric.learn(bins.groups);
-        if (round < kFreshRounds) bins = Labels(bins.size());
+    const auto linked_clusters = [&] {
+        Labels clusters(pieces.lengths.size());
+        std::iota(clusters.groups.begin(), clusters.groups.end(), 0);
+        merge_linked(metric.typical_items(), pieces.links, clusters.groups);
+        return clusters;
+    };
+    const auto refined = [&](Labels bins) {
         auto next = static_cast<std::int32_t>(bins.group_count());
         for (std::int32_t& bin : bins.groups) bin = bin == Labels::kNone ? next++ : bin;
-        if (round < kFreshRounds) merge_linked(metric.typical_items(), pieces.links, bins.groups);
         merge_similar(metric.typical_items(), pieces.links, bins.groups);
         drop_small_bins(pieces.lengths, least_size, bins);
         split_mixtures(local_metric.typical_items(), pieces.links, bins);
         reassign(metric, pieces.links, bins);
         drop_small_bins(pieces.lengths, least_size, bins);
-    }
-    return bins;
+        return bins;
+    };
+    // The first binning only teaches the metric. The second starts afresh, and is then gone over once more.
+    metric.learn(refined(linked_clusters()).groups);
+    return refined(refined(linked_clusters()));
 }
 
 }  // namespace magloom::genomes

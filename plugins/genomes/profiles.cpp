@@ -74,6 +74,13 @@ float squared_distance(std::span<const float> first, std::span<const float> seco
     return first.size() < kLanes ? sum : std::accumulate(sums.begin(), sums.end(), sum);
 }
 
+float squared_offset_along(std::span<const float> point, std::span<const float> from, std::span<const float> to,
+                           float gap) {
+    const float product =
+        (squared_distance(point, from) + gap - squared_distance(point, to)) / 2;  // The law of cosines.
+    return product * product / gap;
+}
+
 float depth_agreement(float squared_distance, float variance, std::size_t columns) {
     constexpr float kFreedom = 8;
     return -(kFreedom + static_cast<float>(columns)) / 2 * std::log(1 + squared_distance / (kFreedom * variance));

@@ -35,6 +35,10 @@ struct Profiles {
 
 float squared_distance(std::span<const float> first, std::span<const float> second);
 
+/// How far the point lies from `from` along the line toward `to`, squared. `gap` is the squared length of that line.
+float squared_offset_along(std::span<const float> point, std::span<const float> from, std::span<const float> to,
+                           float gap);
+
 /// However much of a genome is pooled, its parts still differ by these variances: chromosomes and the two halves of one
 /// differ in composition, and a growing cell holds more copies of its origin than of its terminus.
 inline constexpr float kCompositionFloor = 1 / 2e6F;

@@ -37,10 +37,8 @@ std::vector<std::int32_t> bisect(const Profiles& items, std::size_t seed) {
         const float shift =
             iteration > 0 ? 0 : squared_distance(halves.composition.means.row(0), halves.composition.means.row(1));
         for (std::size_t item = 0; item < items.size(); ++item) {
-            sides[item] = misfit(items, item, halves, 0) + items.composition.weights[item] * shift >
-                                  misfit(items, item, halves, 1)
-                              ? 1
-                              : 0;
+            const float from_rest = misfit(items, item, halves, 0) + items.composition.weights[item] * shift;
+            sides[item] = from_rest > misfit(items, item, halves, 1) ? 1 : 0;
         }
     }
     return sides;
@@ -52,11 +50,10 @@ float separation(const Profiles& items, std::span<const std::int32_t> sides, con
     const float gap = squared_distance(centres.row(0), centres.row(1));
     float squares = 0;
     for (std::size_t item = 0; item < items.size(); ++item) {
-        const auto row = items.composition.means.row(item);
-        const float along = (squared_distance(row, centres.row(sides[item])) + gap -
-                             squared_distance(row, centres.row(1 - sides[item]))) /
-                            2;
-        squares += items.composition.weights[item] * along * along / gap;
+        const std::size_t side = sides[item];
+        squares +=
+            items.composition.weights[item] *
+            squared_offset_along(items.composition.means.row(item), centres.row(side), centres.row(1 - side), gap);
     }
     return std::sqrt(gap * (halves.composition.weights[0] + halves.composition.weights[1]) / squares);
 }

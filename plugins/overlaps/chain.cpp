@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "block_sorter.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom::overlaps {
@@ -14,6 +15,8 @@ namespace {
 constexpr std::size_t kMostOverlaps = 10;
 /// Seeds in neighbouring cells may be one chance match.
 constexpr int kFewestCellsApart = 2;
+/// An overlap is in view if this share of its span is not hidden.
+constexpr float kFullView = 0.92F;
 /// A match with no other within so many cells is not worth finding the target of.
 constexpr std::uint64_t kLongestStep = 1024;
 
@@ -202,7 +205,7 @@ private:
                                                       return std::min(point.query - first.query,
                                                                       last.query - point.query) >= kFewestCellsApart;
                                                   }),
-                .in_view = visible >= 0.92F * static_cast<float>(seeds_before_[end] - seeds_before_[begin])};
+                .in_view = visible >= kFullView * static_cast<float>(seeds_before_[end] - seeds_before_[begin])};
     }
 
     const Layout* layout_ = nullptr;
@@ -218,37 +221,6 @@ private:
     std::vector<Point> by_diagonal_;
     std::vector<Overlap> found_;
     hwy::Sorter sort_;
-};
-
-/// Sorts a block's matches by query, reusing its buffers.
-class BlockSorter {
-public:
-    void load(const Layout& layout, Spool& spool, std::size_t block) {
-        const std::uint32_t first_rank = layout.first_rank(block);
-        const std::uint32_t end_rank = layout.first_rank(block + 1);
-        const std::uint64_t first_cell = block << layout.block_bits();
-        query_at_.clear();
-        for (std::uint32_t rank = first_rank; rank < end_rank; ++rank) {
-            query_at_.resize(layout.first_cell(rank + 1) - first_cell, rank - first_rank);
-        }
-        const auto matches = spool.take(block, unsorted_);
-        starts_.assign(end_rank - first_rank + 2, 0);
-        for (const std::uint64_t bits : matches) ++starts_[query_at_[Match{bits}.cell()] + 2];
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        sorted_.resize(unsorted_.size());
-        for (const std::uint64_t bits : matches) sorted_[starts_[query_at_[Match{bits}.cell()] + 1]++] = bits;
-    }
-
-    /// `query` counts from the block's first.
-    std::span<std::uint64_t> matches_of(std::size_t query) {
-        return std::span(sorted_).subspan(starts_[query], starts_[query + 1] - starts_[query]);
-    }
-
-private:
-    std::vector<std::uint32_t> query_at_;
-    std::vector<std::uint64_t> unsorted_;
-    std::vector<std::uint64_t> sorted_;
-    std::vector<std::size_t> starts_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ std::vector<std::uint32_t> rank_items(const Items& items) {
     for (std::size_t item = 0; item < items.size(); ++item) {
         const float error_rate = claimed_error_rate(items, item);
         const float intact = std::isnan(error_rate) ? 0.5F : std::exp(-kBasesPerKmer * error_rate);
-        const auto merit = static_cast<std::uint32_t>(intact * static_cast<float>(items.lengths[item] / 2));
+        const auto merit = static_cast<std::uint32_t>(intact * static_cast<float>(items.lengths[item]) / 2);
         keys[item] = std::uint64_t{~merit} << 32 | item;
     }
     hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());

@@ -27,3 +27,14 @@ TEST_CASE("a profile holds the shares of the canonical substrings") {
             CHECK(profiles(row, i) == Approx(counts[profiles.column_names[i]] / total));
     }
 }
+
+TEST_CASE("a group's profile is over all of its sequences") {
+    magloom::Labels groups;
+    groups.groups = {1, -1, 1};
+    const auto reads = magloom::Reads::from_strings({"AAT", "CCCCCC", "G"});
+    const auto profiles = magloom::composition::pooled_profiles(reads, groups, 1);
+    REQUIRE(profiles.rows == 2);
+    CHECK_FALSE(profiles.has_row(0));
+    CHECK(profiles(1, 0) == 0.75F);
+    CHECK(profiles(1, 1) == 0.25F);
+}
