@@ -103,7 +103,8 @@ void OutputDirectory::check_not_replaced(const fs::path& input) const {
     const fs::path root = fs::canonical(root_);
     const auto check = [&](const fs::path& file) {
         std::error_code not_on_disk;
-        if (!earlier_files_.contains(fs::canonical(file, not_on_disk).lexically_relative(root))) return;
+        const fs::path real = fs::canonical(file == "-" ? "/dev/stdin" : file, not_on_disk);
+        if (!earlier_files_.contains(real.lexically_relative(root))) return;
         throw InputError("{}: is an input, and this run would replace it; choose another output folder", file.string());
     };
     check(input);

@@ -110,6 +110,14 @@ def test_an_input_that_would_be_replaced_is_refused(tmp_path, given):
     assert "is an input, and this run would replace it" in probe.run(status=1).stderr
 
 
+def test_standard_input_that_would_be_replaced_is_refused(tmp_path):
+    probe = Probe(tmp_path)
+    probe.run()
+    probe.file = "-"
+    with open(probe.out / "tables/numbers.txt") as result:
+        assert "this run would replace it" in probe.run(stdin=result, status=1).stderr
+
+
 def test_a_result_file_cannot_leave_the_folder(tmp_path):
     assert "cannot be part of a file name" in Probe(tmp_path).run("--set", "write.name=../../x", status=1).stderr
 
