@@ -1,5 +1,6 @@
 #include "pipeline/pipeline_file.hpp"
 
+#include <cmath>
 #include <set>
 
 #include "json.hpp"
@@ -68,7 +69,12 @@ std::vector<std::string> as_texts(const Json& json) {
 ParamValue as_value(const Json& json) {
     if (json.is_boolean()) return json.get<bool>();
     if (json.is_number_integer() && json.get<double>() < 0x1p63) return json.get<std::int64_t>();
-    if (json.is_number()) return json.get<double>();
+    if (json.is_number()) {
+        // JSON has one kind of number, so 3.0 and 1e6 are whole. A parameter that takes any number takes these too.
+        const double number = json.get<double>();
+        if (number == std::trunc(number) && std::abs(number) < 0x1p63) return static_cast<std::int64_t>(number);
+        return number;
+    }
     if (json.is_array()) return as_texts(json);
     if (json.is_string()) return as_text(json);
     throw UsageError("must be a number, a text, a list of texts, true or false, not {}", excerpt(json.dump()));

@@ -17,7 +17,9 @@ Parameter::Parameter(Stage* stage, std::string name, std::string help, ParamKind
 
 void Parameter::assign(ParamValue candidate) {
     const auto refuse = [&](const std::string& rule) {
-        throw UsageError("parameter '{}' must be {}, not '{}'", name, rule, to_text(candidate));
+        const bool is_stray_text = kind != ParamKind::text && std::holds_alternative<std::string>(candidate);
+        throw UsageError("parameter '{}' must be {}, not {}'{}'", name, rule, is_stray_text ? "the text " : "",
+                         to_text(candidate));
     };
     std::optional<double> number;
     if (const auto* integer = std::get_if<std::int64_t>(&candidate)) number = static_cast<double>(*integer);

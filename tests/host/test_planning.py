@@ -17,7 +17,7 @@ from probe import PLUGINS, READ, SHARE, WRITE, Probe
     ({"params": {"factor": 101}}, "must be at most 100"),
     ({"params": {"factor": 0}}, "must be at least 1"),
     ({"params": {"factor": 1.5}}, "must be a whole number"),
-    ({"params": {"factor": "2"}}, "must be a whole number"),
+    ({"params": {"factor": "2"}}, "must be a whole number, not the text '2'"),
     ({"params": {"factor": None}}, "not null"),
     ({"per": "read.numbers"}, "'per' takes magloom.labels/1"),
 ])
@@ -34,7 +34,7 @@ def test_all_mistakes_are_reported_before_any_work(tmp_path):
     probe.file.unlink()
     done = probe.run("--set", "share.factor=x", status=2)
     assert "5 problems" in done.stderr
-    for cause in ["same id", "at least 1", "absent.so", "whole number, not 'x'", "numbers.txt: No such file"]:
+    for cause in ["same id", "at least 1", "absent.so", "not the text 'x'", "numbers.txt: No such file"]:
         assert cause in done.stderr
     assert done.stdout == "" and not probe.out.exists()
 

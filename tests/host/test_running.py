@@ -22,6 +22,12 @@ def test_options_and_set_reach_the_stage_and_the_record(tmp_path):
     assert all(step["peak_memory_bytes"] > 0 and step["seconds"] >= 0 for step in record["steps"])
 
 
+def test_a_whole_number_may_be_written_with_a_point(tmp_path):
+    probe = Probe(tmp_path, [READ, {**SHARE, "params": {"factor": 8.0}}, WRITE])
+    probe.run()
+    assert probe.numbers() == [["1", "1", "3", "3"]]
+
+
 def test_per_runs_each_group_alone_and_stitches_the_rows(tmp_path):
     probe = Probe(tmp_path, [READ, {**SHARE, "per": "read.groups"}, WRITE])
     probe.run()
