@@ -24,6 +24,8 @@ def assembly(name: str) -> Path:
 
 
 def contigs_and_graph(folder: Path) -> list[Word]:
+    if (folder / "assembly").is_dir():
+        return ["--assembly", folder / "assembly"]
     return ["--assembly", folder] if (folder / "contigs.paths").exists() else ["--contigs", folder / "contigs.fasta"]
 
 

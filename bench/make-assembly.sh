@@ -21,8 +21,8 @@ short_reads() {
 
 long_reads() {
   "$simulate" ont-r10 "$community" "$genomes" "$out/s1" 41
-  flye --meta --nano-hq "$out/s1.fastq" --threads 1 --stop-after assembly --out-dir "$out/assembly"
-  cp "$out/assembly/00-assembly/draft_assembly.fasta" "$out/contigs.fasta"
+  flye --meta --nano-hq "$out/s1.fastq" --threads 1 --iterations 0 --out-dir "$out/assembly"
+  cp "$out/assembly/assembly.fasta" "$out/contigs.fasta"
   minimap2 -t 1 -ax map-ont "$out/contigs.fasta" "$out/s1.fastq" | samtools sort -l 1 -o "$out/s1.bam"
   jgi_summarize_bam_contig_depths --percentIdentity 80 --outputDepth "$out/depth.tsv" "$out/s1.bam"
 }
