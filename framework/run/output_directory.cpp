@@ -1,6 +1,7 @@
 #include "run/output_directory.hpp"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -49,10 +50,11 @@ OutputDirectory::Lock::Lock(const fs::path& directory)
 
 OutputDirectory::Lock::~Lock() { close(descriptor); }
 
-OutputDirectory::OutputDirectory(const fs::path& root, const fs::path& scratch_parent)
+OutputDirectory::OutputDirectory(const fs::path& root, const fs::path& scratch_parent,
+                                 const std::vector<std::string>& result_names)
     : root_(root), created_(make_folder(root)), lock_(root), work_(root / ".magloom"), scratch_(work_ / "scratch") {
-    adopt_files_of(root_ / kRunFile);
-    adopt_files_of(work_ / kJournal);
+    adopt_results(root_ / kRunFile, result_names);
+    adopt_results(work_ / kJournal, result_names);
     check_free(kRunFile);
     clear_work();
     make_folder(staging());
@@ -80,13 +82,32 @@ void OutputDirectory::clear_work() const {
     for (const char* folder : {"staging", "scratch", "replaced"}) fs::remove_all(work_ / folder, ignored);
 }
 
-void OutputDirectory::adopt_files_of(const fs::path& listing) {
+void OutputDirectory::adopt_results(const fs::path& listing, const std::vector<std::string>& result_names) {
     const Json json = Json::parse(std::ifstream(listing), nullptr, false);
     if (!json.is_object() || !json.contains("magloom") || !json.contains("files")) return;
     earlier_files_.insert(kRunFile);
-    for (const Json& name : json["files"]) {
-        if (name.is_string() && stays_inside(name.get<std::string>())) earlier_files_.insert(name);
-    }
+    const auto adopt = [&](const Json& result) {
+        std::vector<std::string> others;
+        for (const Json& entry : result) {
+            const std::string name = entry.is_string() ? entry : "";
+            if (name.empty() || !stays_inside(name) || !is_taken(root_ / name)) continue;
+            const auto matches = [&](const std::string& pattern) {
+                return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+            };
+            if (std::ranges::any_of(result_names, matches)) {
+                earlier_files_.insert(name);
+            } else {
+                others.push_back(name);
+            }
+        }
+        if (2 * others.size() > result.size()) {
+            kept_results_.insert(others);
+        } else {
+            earlier_files_.insert(others.begin(), others.end());
+        }
+    };
+    adopt(json["files"]);
+    for (const Json& result : json.value("kept_results", Json::array())) adopt(result);
 }
 
 void OutputDirectory::check_free(const std::string& name) const {
@@ -126,9 +147,11 @@ void OutputDirectory::commit(const std::string& run_json) {
     std::vector<std::string> fresh = staged_files();
     for (const std::string& name : fresh) check_free(name);
     std::set<std::string> both = earlier_files_;
+    both.erase(kRunFile);
     both.insert(fresh.begin(), fresh.end());
     write_file(staging() / kRunFile, run_json);
-    write_file(staging() / kJournal, json_text({{"magloom", MAGLOOM_VERSION}, {"files", both}}));
+    write_file(staging() / kJournal,
+               json_text({{"magloom", MAGLOOM_VERSION}, {"files", both}, {"kept_results", kept_results_}}));
     fs::create_directory(work_ / "replaced");
     fresh.emplace_back(kRunFile);
 

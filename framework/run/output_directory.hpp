@@ -9,11 +9,15 @@ namespace magloom::host {
 
 /// The folder that a run writes into. Stages write to a staging folder inside it, and only a run that succeeds
 /// replaces the earlier result. A file is replaced or removed only if the earlier run.json lists it.
+///
+/// An earlier result is replaced whole if this run may write most of its files. Otherwise it is of another kind, as a
+/// binning is to its evaluation, and stays.
 class OutputDirectory {
 public:
     /// Makes the folder and locks it against other runs. Temporary files go into a new folder within `scratch_parent`,
-    /// or within the output folder if that is empty.
-    OutputDirectory(const std::filesystem::path& root, const std::filesystem::path& scratch_parent);
+    /// or within the output folder if that is empty. `result_names` are those of the run's ResultFiles.
+    OutputDirectory(const std::filesystem::path& root, const std::filesystem::path& scratch_parent,
+                    const std::vector<std::string>& result_names);
     OutputDirectory(const OutputDirectory&) = delete;
     OutputDirectory& operator=(const OutputDirectory&) = delete;
     ~OutputDirectory();
@@ -29,6 +33,8 @@ public:
 
     /// The names of what the stages wrote, sorted.
     std::vector<std::string> staged_files() const;
+    /// The files of each earlier result that stays. run.json lists them, so that a later run can replace them.
+    const std::set<std::vector<std::string>>& kept_results() const { return kept_results_; }
     /// Puts the staged files in place of the earlier result, and then writes run.json.
     void commit(const std::string& run_json);
 
@@ -41,7 +47,7 @@ private:
         int descriptor;
     };
 
-    void adopt_files_of(const std::filesystem::path& listing);
+    void adopt_results(const std::filesystem::path& listing, const std::vector<std::string>& result_names);
     void clear_work() const;
 
     std::filesystem::path root_;
@@ -49,7 +55,8 @@ private:
     Lock lock_;
     std::filesystem::path work_;
     std::filesystem::path scratch_;
-    std::set<std::string> earlier_files_;
+    std::set<std::string> earlier_files_;  ///< Those that this run replaces.
+    std::set<std::vector<std::string>> kept_results_;
 };
 
 }  // namespace magloom::host

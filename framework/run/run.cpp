@@ -58,20 +58,28 @@ Json run_json(const Plan& plan, const RunRequest& request, const std::vector<Ste
     return json;
 }
 
+std::vector<std::string> result_names(const Plan& plan) {
+    std::vector<std::string> names;
+    for (const Step& step : plan.steps) {
+        for (const ResultFile* file : step.stage->signature().files) names.push_back(file->name);
+    }
+    return names;
+}
+
 void check_output_folder(const Plan& plan, const RunRequest& request, const OutputDirectory& output) {
     Problems problems;
+    std::vector<bool> possible;
     for (const Paths& input : request.inputs) {
         for (const std::string& file : input.files) problems.attempt("", [&] { output.check_not_replaced(file); });
+        possible.push_back(!input.files.empty());
     }
-    // A step that hangs on an omitted input writes nothing, so its names need not be free.
-    std::vector<bool> possible;
-    for (const Paths& input : request.inputs) possible.push_back(!input.files.empty());
     for (const Step& step : plan.steps) {
+        // A step that hangs on an omitted input writes nothing, so its names need not be free.
         const bool may_run = step.can_run([&](SlotId slot) { return possible[slot]; });
         possible.resize(possible.size() + step.outputs.size(), may_run);
         for (const ResultFile* file : step.stage->signature().files) {
-            if (may_run && file->name.find('*') == std::string::npos)
-                problems.attempt("", [&] { output.check_free(file->name); });
+            if (!may_run || file->name.find('*') != std::string::npos) continue;
+            problems.attempt("", [&] { output.check_free(file->name); });
         }
     }
     problems.throw_if_any();
@@ -108,7 +116,7 @@ void check_inputs(const Plan& plan, const RunRequest& request, Problems& problem
 void run_pipeline(const Plan& plan, const RunRequest& request) {
     const Usage start = usage_now();
     Console console(request.least_shown);
-    OutputDirectory output(request.output_directory, request.scratch_directory);
+    OutputDirectory output(request.output_directory, request.scratch_directory, result_names(plan));
     check_output_folder(plan, request, output);
     console.log(LogLevel::info, fmt::format("magloom {} runs {} on {} thread{}", MAGLOOM_VERSION, plan.name,
                                             request.threads, request.threads == 1 ? "" : "s"));
@@ -121,6 +129,7 @@ void run_pipeline(const Plan& plan, const RunRequest& request) {
 
     Json record = run_json(plan, request, outcomes, start);
     record["files"] = output.staged_files();
+    if (!output.kept_results().empty()) record["kept_results"] = output.kept_results();
     output.commit(json_text(record));
     const Usage end = usage_now();
     console.log(LogLevel::info, fmt::format("finished in {} with {} MB; the result is in {}",

@@ -79,6 +79,16 @@ def test_retuning_dbscan_does_not_read_the_reads_again(community, tmp_path):
     assert results(tmp_path / "resumed") == results(tmp_path / "fresh")
 
 
+def test_depth_a_binning_and_its_evaluation_share_a_folder(community, tmp_path):
+    contigs = ["--contigs", community / "contigs.fasta", "-o", tmp_path]
+    run("depth", *contigs, "--bam", community / "s1.sam")
+    run("bin-contigs", *contigs, "--depth", tmp_path / "depth.tsv")
+    run("evaluate", "--bins", tmp_path / "bins", "--truth", community / "contigs.truth.tsv", "-o", tmp_path)
+    assert (tmp_path / "scores.json").exists() and (tmp_path / "bins/bin_001.fa").exists()
+    run("bin-contigs", *contigs, "--depth", tmp_path / "depth.tsv", "--no-sequences")
+    assert not (tmp_path / "scores.json").exists() and not (tmp_path / "bins").exists()
+
+
 def dna(length):
     return "".join(random.Random(length).choices("ACGT", k=length))
 

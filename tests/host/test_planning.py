@@ -87,7 +87,8 @@ def test_bad_usage_exits_with_2(tmp_path, words, cause):
 
 
 def test_a_missing_file_is_bad_input_and_a_missing_flag_bad_usage(tmp_path):
-    assert "gone.fq: No such file" in magloom("run", "metabcc-lr", "--reads", "gone.fq", "-o", tmp_path, status=1).stderr
+    message = magloom("run", "metabcc-lr", "--reads", "gone.fq", "-o", tmp_path, status=1).stderr
+    assert "gone.fq: No such file" in message
     assert "--reads" in magloom("run", "metabcc-lr", "-o", tmp_path, status=2).stderr
     assert "did you mean 'metabcc-lr'" in magloom("run", "metabcc", status=2).stderr
 
@@ -102,7 +103,8 @@ def test_the_wiring_is_drawn(tmp_path):
     assert dot.startswith("digraph") and '"read" -> "share"' in dot and '"$file" -> "read"' in dot
 
 
-@pytest.mark.parametrize("what, file", [("reference", "docs/reference.md"), ("schema", "pipelines/pipeline.schema.json")])
+@pytest.mark.parametrize("what, file", [("reference", "docs/reference.md"),
+                                        ("schema", "pipelines/pipeline.schema.json")])
 def test_generated_files_are_current(what, file):
     is_current = magloom("generate", what).stdout == (PROJECT / file).read_text()
     assert is_current, f"run: build/bin/magloom generate {what} > {file}"

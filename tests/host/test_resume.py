@@ -53,7 +53,8 @@ def test_a_changed_plugin_or_seed_is_noticed(tmp_path):
     assert reasons(probe)["read"] == "the plugin and the seed changed"
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:20] + b"\xff" + data[21:], lambda _: b""])
+@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:20] + b"\xff" + data[21:],
+                                    lambda _: b""])
 def test_no_damaged_checkpoint_is_reused(tmp_path, damage):
     probe = Probe(tmp_path)
     probe.run()

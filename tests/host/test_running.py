@@ -97,6 +97,16 @@ def test_a_run_replaces_only_what_an_earlier_run_wrote(tmp_path):
     assert (probe.out / "notes.txt").read_text() == (probe.out / "tables/mine.txt").read_text() == "mine"
 
 
+def test_a_result_of_another_kind_stays_until_one_of_its_own_kind_replaces_it(tmp_path):
+    probe = Probe(tmp_path)
+    probe.run()
+    for samples in (2, 1):
+        magloom("run", "simulate", "--genome-length", 1000, "--samples", samples, "-o", probe.out)
+    assert probe.numbers() and (probe.out / "s1.sam").exists() and not (probe.out / "s2.sam").exists()
+    probe.run("--set", "write.name=new")
+    assert os.listdir(probe.out / "tables") == ["new.txt"] and (probe.out / "s1.sam").exists()
+
+
 @pytest.mark.parametrize("name", ["seed.txt", "run.json"])
 def test_a_users_file_of_a_results_name_stops_the_run_at_once(tmp_path, name):
     probe = Probe(tmp_path, [{"id": "first", "use": "probe.pass"}, READ, SHARE, WRITE])

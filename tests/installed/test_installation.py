@@ -77,4 +77,5 @@ def test_a_read_only_folder_is_reported(prefix, home):
 def test_the_shell_completes(prefix, line, expected):
     script = 'source "$0"; COMP_WORDS=(magloom "$@"); COMP_CWORD=$#; _magloom magloom "${!#}"; echo "${COMPREPLY[@]}"'
     completions = prefix / "share/bash-completion/completions/magloom"
-    assert sorted(call("bash", "-c", script, completions, *line.split(), env=on_path(prefix)).stdout.split()) == expected
+    offered = call("bash", "-c", script, completions, *line.split(), env=on_path(prefix)).stdout
+    assert sorted(offered.split()) == expected
