@@ -99,27 +99,26 @@ def covered_share(stem: str, assembly: Path) -> float:
 
 
 def assembly(work: Path) -> None:
-    """Flye on each bin against Flye on everything, as far as its draft assembly."""
-    depths = {"Mycoplasma_genitalium_G37": 40.0, "Mycoplasma_arthritidis_158L3-1": 20.0,
-              "Tropheryma_whipplei_Twist": 12.0, "Mycoplasmopsis_pulmonis_UAB-CTIP": 8.0}
+    """Flye on each bin against Flye on everything, without polishing."""
+    depths = {"Mycoplasma_genitalium_G37": 14.0, "Mycoplasma_arthritidis_158L3-1": 8.0,
+              "Tropheryma_whipplei_Twist": 5.0}
     simulate("hifi", depths, work / "data")
     reads = reads_of(work / "data")
 
-    def row(label: str, files: list[Path], runs: list[Timing], *flags: Word) -> Row:
-        drafts = ""
+    def row(label: str, files: list[Path], runs: list[Timing]) -> Row:
+        contigs = ""
         for file in files:
             out = work / f"flye-{file.stem}"
-            runs.append(timed("flye", "--pacbio-hifi", file, "-o", out, "-t", THREADS, "--stop-after", "assembly",
-                              *flags))
-            drafts += (out / "00-assembly/draft_assembly.fasta").read_text()
-        (work / "drafts.fasta").write_text(drafts)
-        return [label, *(100 * covered_share(stem, work / "drafts.fasta") for stem in depths),
+            runs.append(timed("flye", "--meta", "--pacbio-hifi", file, "-o", out, "-t", THREADS, "--iterations", 0))
+            contigs += (out / "assembly.fasta").read_text()
+        (work / "contigs.fasta").write_text(contigs)
+        return [label, *(100 * covered_share(stem, work / "contigs.fasta") for stem in depths),
                 sum(run.cpu_seconds for run in runs), round(max(run.peak_mb for run in runs))]
 
     binning = run_pipeline("bin-reads", work / "out", "--reads", reads)
     print_table(["assembly", *(f"% of {stem.split('_')[1]} ({depth:.0f}x)" for stem, depth in depths.items()),
                  "CPU seconds", "MB"],
-                [row("Flye --meta on all reads", [reads], [], "--meta"),
+                [row("Flye on all reads", [reads], []),
                  row("bin-reads, then Flye on each bin", sorted((work / "out/bins").iterdir()), [binning])])
 
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "magloom/artifacts/labels.hpp"
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
 #include "magloom/whitening.hpp"
@@ -111,7 +112,13 @@ void Metric::weigh_depth() {
     }
 }
 
-void Metric::learn(std::span<const std::int32_t> groups) {
+void Metric::learn(std::span<const std::int32_t> all_groups) {
+    // Slivers may be most of the items, and their lengths say least about their noise.
+    const float sliver = items_.founding_size() / 8;
+    std::vector<std::int32_t> groups(all_groups.begin(), all_groups.end());
+    for (std::size_t item = 0; item < groups.size(); ++item) {
+        if (items_.sizes[item] < sliver) groups[item] = Labels::kNone;
+    }
     learn_composition(groups);
     learn_depth(groups);
 }

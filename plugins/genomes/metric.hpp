@@ -16,7 +16,7 @@ public:
     Metric(std::span<const std::uint32_t> lengths, const Matrix& composition, const Matrix& depth);
 
     /// Learns how items scatter within the groups, which should be pure but need not be complete.
-    void learn(std::span<const std::int32_t> groups);
+    void learn(std::span<const std::int32_t> all_groups);
 
     const Profiles& items() const { return items_; }
     /// The items, with less weight on those that lay far from their groups, such as islands and repeats.

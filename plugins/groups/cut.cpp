@@ -14,9 +14,12 @@ namespace {
 constexpr int kGrowthRounds = 4;
 /// A group follows a neighbour only along edges that weigh this much of what holds a typical member in place.
 constexpr float kLeastRelativeWeight = 0.5F;
+/// A group below this share of the target size is a few reads of a deep pile, and follows any edge.
+constexpr float kSliverShare = 0.1F;
 
 /// The neighbour to which the group has most weight, or the group itself if that is too little.
-std::int32_t choose_neighbour(const Graph& graph, std::span<const std::int32_t> groups, Rows members, Tally& tally) {
+std::int32_t choose_neighbour(const Graph& graph, std::span<const std::int32_t> groups, Rows members,
+                              float least_relative_weight, Tally& tally) {
     const std::int32_t group = groups[members.front()];
     float best_edges = 0;
     for (const std::uint32_t vertex : members) {
@@ -28,7 +31,7 @@ std::int32_t choose_neighbour(const Graph& graph, std::span<const std::int32_t> 
         best_edges += best_edge;
     }
     const auto [neighbour, weight] = tally.take_heaviest(group);
-    return weight >= kLeastRelativeWeight * best_edges / static_cast<float>(members.size()) ? neighbour : group;
+    return weight >= least_relative_weight * best_edges / static_cast<float>(members.size()) ? neighbour : group;
 }
 
 /// Each small group joins the neighbour of its choice.
@@ -41,7 +44,8 @@ void grow(const Graph& graph, std::span<const float> sizes, float target_size, L
         for (std::size_t group = begin; group < end; ++group) {
             float size = 0;
             for (const std::uint32_t vertex : members[group]) size += sizes[vertex];
-            choices[group] = size < target_size ? choose_neighbour(graph, labels.groups, members[group], tally)
+            const float least = size < kSliverShare * target_size ? 0 : kLeastRelativeWeight;
+            choices[group] = size < target_size ? choose_neighbour(graph, labels.groups, members[group], least, tally)
                                                 : static_cast<std::int32_t>(group);
         }
     });

@@ -141,3 +141,14 @@ TEST_CASE("a linked bin wins although the leading axes hide how well it fits") {
     CHECK(labels.groups == std::vector<std::int32_t>{0, 0});
     CHECK(labels.confidence[0] > 0.99);
 }
+
+TEST_CASE("slivers do not set the metric, however many they are") {
+    Community community;
+    community.add_genome(1, 10, 10);
+    community.add_genome(2, 10, 10);
+    for (int i = 0; i < 1000; ++i) {
+        community.add_piece(1, 10, 10);
+        community.lengths.back() = 20;
+    }
+    check_one_bin_each(community.find(), 2);
+}

@@ -29,7 +29,9 @@ TEST_CASE("groups grow to their size, but not across a slight edge") {
     const Graph graph = Graph::from_edges(7, edges);
     const std::vector<float> sizes(7, 1);
     CHECK(cut_graph(graph, sizes, 2) == std::vector<std::int32_t>{0, 0, 1, 1, 2, 2, 3});
-    CHECK(cut_graph(graph, sizes, 100) == std::vector<std::int32_t>{0, 0, 0, 0, 1, 1, 2});
+    CHECK(cut_graph(graph, sizes, 10) == std::vector<std::int32_t>{0, 0, 0, 0, 1, 1, 2});
+    // Slivers follow any edge.
+    CHECK(cut_graph(graph, sizes, 100) == std::vector<std::int32_t>{0, 0, 0, 0, 0, 0, 1});
 }
 
 TEST_CASE("only the longest are kept of very many lone reads") {
