@@ -1,5 +1,6 @@
 #include "spread.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "magloom/parallel.hpp"
@@ -10,6 +11,15 @@ namespace {
 
 /// Reads of a genome overlap by chance even at a depth of 0.1. Reads that only look alike, as junk does, never do.
 constexpr double kLeastOverlappingShare = 0.05;
+
+/// Neighbouring groups err together, and a chimera can fool them all, so shares of the vote overstate. The constants
+/// were fitted on simulated communities of 20 and 100 species.
+float calibrated(float share) {
+    constexpr float kTemper = 0.7F;
+    constexpr float kSurest = 0.998F;
+    const float in_favour = std::pow(share, kTemper);
+    return std::min(in_favour / (in_favour + std::pow(std::max(1 - share, 0.0F), kTemper)), kSurest);
+}
 
 struct Overlapping {
     double bases = 0;
@@ -77,12 +87,13 @@ Labels spread_bins(const Items& reads, const Graph& overlaps, const Labels& grou
             vote(read, total > 0 ? total / 2 : 1);
 
             const auto [bin, weight] = votes.take_heaviest(Labels::kNone);
-            if (bin == Labels::kNone || weight / total < least_confidence) {
+            const float confidence = calibrated(weight / total);
+            if (bin == Labels::kNone || confidence < least_confidence) {
                 bins.reasons[read] = bin == Labels::kNone ? stray : torn;
                 continue;
             }
             bins.groups[read] = bin;
-            bins.confidence[read] = weight / total;
+            bins.confidence[read] = confidence;
             bins.reasons[read] = overlaps.degree(read) > 0 ? by_overlaps : by_composition;
         }
     });

@@ -76,8 +76,8 @@ TEST_CASE("reads take their groups' bins, unless they are torn or junk") {
     const Labels bins = spread_bins(reads_of(9, 1000), Graph::from_edges(9, edges),
                                     labels_of({0, 0, 0, 1, 1, 1, 0, 2, 3}), group_bins, 0.7F);
     CHECK(bins.groups == std::vector<std::int32_t>{0, 0, 0, 1, 1, 1, -1, 1, -1});
-    CHECK(bins.confidence[1] == 1);
-    CHECK(bins.confidence[7] == Approx(0.8));
+    CHECK(bins.confidence[1] > 0.99);
+    CHECK(bins.confidence[7] == Approx(0.725).margin(0.001));  // Odds of 4, to the power of 0.7.
     CHECK(bins.reason(6) == "fits several bins");
     CHECK(bins.reason(7) == "composition alone");
     CHECK(bins.reason(8) == "like other reads that overlap nothing");
