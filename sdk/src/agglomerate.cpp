@@ -56,7 +56,7 @@ std::vector<std::uint32_t> agglomerate(const Graph& candidates, const MergeGain&
 
     std::vector<std::uint32_t> clusters(candidates.size());
     std::iota(clusters.begin(), clusters.end(), 0);
-    for (auto step = merges.rbegin(); step != merges.rend(); ++step) clusters[step->second] = clusters[step->first];
+    for (; !merges.empty(); merges.pop_back()) clusters[merges.back().second] = clusters[merges.back().first];
     return clusters;
 }
 
