@@ -18,6 +18,12 @@ float guess_read_length(std::span<const std::uint32_t> lengths) {
     return std::clamp(static_cast<float>(*short_one) / 2, kShortRead, 10'000.0F);
 }
 
+/// Zero if the contig has no depth, as tools report for contigs that are too short to align to.
+float total_depth(std::span<const float> samples) {
+    const float total = std::accumulate(samples.begin(), samples.end(), 0.0F);
+    return std::isfinite(total) && total > 0 ? total : 0;
+}
+
 using Terms = std::array<double, 2>;
 
 Terms gc_terms(float gc) { return {gc - 0.5, (gc - 0.5) * (gc - 0.5)}; }
@@ -65,7 +71,28 @@ struct Regression {
 
 }  // namespace
 
+Members telling_samples(std::span<const std::uint32_t> lengths, const Matrix& depth) {
+    // Shares are squared, so that a sample that is rich in just one genome still counts.
+    constexpr double kFaintest = 0.01 * 0.01;
+    std::vector<double> squares(depth.columns);
+    for (std::size_t contig = 0; contig < depth.rows; ++contig) {
+        const float total = total_depth(depth.row(contig));
+        for (std::size_t i = 0; total > 0 && i < depth.columns; ++i) {
+            const double share = depth(contig, i) / total;
+            squares[i] += share * share * lengths[contig];
+        }
+    }
+    const double bar = squares.empty() ? 0 : kFaintest * std::ranges::max(squares);
+    Members samples;
+    for (std::uint32_t i = 0; i < depth.columns; ++i) {
+        if (squares[i] > bar) samples.push_back(i);
+    }
+    return samples;
+}
+
 void set_depth_views(Features& features, const Matrix& depth) {
+    const Members samples = telling_samples(features.lengths, depth);
+    if (samples.empty()) return;
     const float read_length = guess_read_length(features.lengths);
     View abundance{.points = Matrix(depth.rows, 1),
                    .noise = std::vector<float>(depth.rows, kUnknown),
@@ -77,28 +104,26 @@ void set_depth_views(Features& features, const Matrix& depth) {
                    .drift = 0.012F,
                    .depends_on_length = true,
                    .background = {}};
-    View profile{.points = Matrix(depth.rows, depth.columns),
+    View profile{.points = Matrix(depth.rows, samples.size()),
                  .noise = {},
-                 .dimensions = static_cast<float>(depth.columns) - 1,
+                 .dimensions = static_cast<float>(samples.size()) - 1,
                  .tail = 5,
                  .noise_scale = read_length / 4,
-                 .floor = 0.001F / static_cast<float>(depth.columns),
-                 .min_floor = 0.0003F / static_cast<float>(depth.columns),
+                 .floor = 0.001F / static_cast<float>(samples.size()),
+                 .min_floor = 0.0003F / static_cast<float>(samples.size()),
                  // Replication moves a profile along one line, however many samples there are.
-                 .drift = 0.002F / static_cast<float>(std::min<std::size_t>(depth.columns, 3)),
+                 .drift = 0.002F / static_cast<float>(std::min<std::size_t>(samples.size(), 3)),
                  .background = {}};
     for (std::size_t contig = 0; contig < depth.rows; ++contig) {
-        const auto samples = depth.row(contig);
-        const float total = std::accumulate(samples.begin(), samples.end(), 0.0F);
-        // No depth at all says nothing: tools report it for contigs that are too short to align to.
-        if (!std::isfinite(total) || total <= 0) continue;
+        const float total = total_depth(depth.row(contig));
+        if (total == 0) continue;
         abundance.points(contig, 0) = std::log(total);
         abundance.noise[contig] = 1 / (std::max(total, 0.01F) * static_cast<float>(features.lengths[contig] + 1));
         for (std::size_t i = 0; i < samples.size(); ++i) {
-            profile.points(contig, i) = std::sqrt(std::max(samples[i], 0.0F) / total);
+            profile.points(contig, i) = std::sqrt(std::max(depth(contig, samples[i]), 0.0F) / total);
         }
     }
-    if (depth.columns > 1) {
+    if (samples.size() > 1) {
         profile.noise = abundance.noise;
         features.views[kProfile] = std::move(profile);
     }

@@ -4,6 +4,10 @@
 
 namespace magloom::contigs {
 
+/// The columns of all samples but those with next to no depth on this assembly, such as blanks. A column of zeros
+/// would make the noise in the others seem smaller than it is.
+Members telling_samples(std::span<const std::uint32_t> lengths, const Matrix& depth);
+
 /// Sets two views from the mean depth in each sample. Abundance is the log of the total, which repeats and replication
 /// shift. The profile is the square root of each sample's share, which they leave alone; it needs two samples.
 void set_depth_views(Features& features, const Matrix& depth);

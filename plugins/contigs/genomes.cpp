@@ -63,7 +63,7 @@ Grouping groups_of(const std::vector<Belief>& beliefs) {
 std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bases, std::uint64_t seed) {
     Features features{evidence.contigs.lengths, {}};
     Grouping grouping = intersect(evidence.starts, features.size());
-    if (evidence.depth != nullptr && evidence.depth->columns > 0) set_depth_views(features, *evidence.depth);
+    if (evidence.depth != nullptr) set_depth_views(features, *evidence.depth);
     Links links = combine_links(features, evidence.links);
     const auto reassign = [&](int rounds) {
         calibrate(features, grouping);

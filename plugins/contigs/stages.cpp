@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "depth_views.hpp"
 #include "genomes.hpp"
 #include "junctions.hpp"
 #include "magloom/artifacts/binnings.hpp"
@@ -58,13 +59,19 @@ struct BinContigs final : Stage {
         }
         if (assembly) rules.circular = assembly->circular;
 
+        const std::size_t sample_count = depth ? telling_samples(items->lengths, *depth).size() : 0;
+        if (depth && sample_count < depth->columns) {
+            context.warn("{} of {} samples have next to no depth on these contigs, and are left out",
+                         depth->columns - sample_count, depth->columns);
+        }
         Matrix coverage;
-        if (!depth && assembly && std::ranges::any_of(assembly->coverage, [](float value) { return value > 0; })) {
-            context.info("no depth was given, so the assembler's coverage stands in for it");
+        if (sample_count == 0 && assembly &&
+            std::ranges::any_of(assembly->coverage, [](float value) { return value > 0; })) {
+            context.info("there is no depth, so the assembler's coverage stands in for it");
             coverage = Matrix(items->size(), 1);
             coverage.values = assembly->coverage;
             evidence.depth = &coverage;
-        } else if (!depth) {
+        } else if (sample_count == 0) {
             context.warn("without depth, related genomes may share a bin: give --bam, --reads or --depth");
         }
 

@@ -160,3 +160,15 @@ TEST_CASE("a trend of depth with GC is removed") {
         std::ranges::minmax(std::span(clouds.features.views[kAbundance].points.values).first(200));
     CHECK(most - least < 0.08);  // It was about 0.7.
 }
+
+TEST_CASE("a sample tells if it is rich in one contig of many, but not for its stray reads") {
+    const std::vector<std::uint32_t> lengths(500, 10'000);
+    Matrix depth(lengths.size(), 3);
+    CHECK(telling_samples(lengths, depth).empty());
+    for (std::size_t contig = 0; contig < depth.rows; ++contig) {
+        depth(contig, 0) = 20;
+        depth(contig, 1) = 0.02F;
+    }
+    depth(7, 2) = 20;
+    CHECK(telling_samples(lengths, depth) == Members{0, 2});
+}

@@ -134,6 +134,7 @@ TEST_CASE("a genome that grows fast in one of many samples stays whole") {
     Community community;
     community.add(0, 1, {1, 1}, kContigs, 20'000);
     community.depth = Matrix(kContigs, 40);
+    std::ranges::fill(community.depth.values, 5);
     for (std::size_t contig = 0; contig < kContigs; ++contig) {
         community.depth(contig, 0) = 200;
         community.depth(contig, 1) =
@@ -150,7 +151,7 @@ TEST_CASE("the assembler's coverage stands in for depth") {
     assembly.path_offsets.resize(community.truth.size() + 1);
     for (std::size_t contig = 0; contig < community.truth.size(); ++contig)
         assembly.coverage.push_back(community.depth(contig, 0));
-    community.depth = {};
+    community.depth = GENERATE_REF(Matrix(), Matrix(community.truth.size(), 2));  // None, or all zero.
     Binner binner(community);
     binner.input("assembly", assembly);
     CHECK(same_partition(binner.bins().groups, community.truth));
@@ -180,4 +181,19 @@ TEST_CASE("a contig is shared if it is linked to several bins and deep enough fo
         .run();
     CHECK(read_file(test.directory() + "/shared.tsv") ==
           "name\tlength\tshared_by\tassigned\ncontig2\t700\tleft\tno\ncontig2\t700\tright\tyes\n");
+}
+
+TEST_CASE("blank samples change nothing, and a warning counts them") {
+    Community community = four_genomes();
+    const Labels plain = Binner(community).bins();
+    Matrix padded(community.depth.rows, 6);
+    for (std::size_t contig = 0; contig < padded.rows; ++contig) {
+        padded(contig, 1) = community.depth(contig, 0);
+        padded(contig, 4) = community.depth(contig, 1);
+    }
+    community.depth = padded;
+    Binner binner(community);
+    CHECK(binner.bins().confidence == plain.confidence);
+    REQUIRE(binner.record().warnings.size() == 1);
+    CHECK_THAT(binner.record().warnings[0], Catch::Contains("4 of 6 samples"));
 }
