@@ -26,17 +26,22 @@ struct Moments {
         }
     }
 
-    /// Even in a sample of one genome, an unseen one would lie well away from it.
-    std::vector<float> spreads(float drift) const {
+    /// Points that spread too little are of one genome or a few, and an unseen one would lie well away from them.
+    /// `directions` is the number in which different genomes can be expected to differ.
+    std::vector<float> spreads(float drift, std::size_t directions) const {
         constexpr float kLeastSpread = 10;
+        constexpr float kWidening = 4;
         std::vector<float> values;
         float total = 0;
         for (const double sum : squares) {
             values.push_back(static_cast<float>(std::max(0.0, sum - noise) / std::max(count, 1.0)));
             total += values.back();
         }
+        const auto shortfall = [&](std::size_t axes) {
+            return kLeastSpread * drift - total / static_cast<float>(axes);
+        };
         for (float& value : values)
-            value += std::max(drift, kLeastSpread * drift - total / static_cast<float>(values.size()));
+            value += std::max({drift, shortfall(values.size()), kWidening * shortfall(directions)});
         return values;
     }
 };
@@ -85,10 +90,12 @@ void learn_background(const Features& features, View& view) {
         classes[length_class(features.lengths[contig])].add(view.points.row(contig), view.variance(contig));
         if (features.is_anchor(contig)) anchors.add(view.points.row(contig), view.variance(contig));
     }
+    // Shares sum to one, so more samples spread the same differences more thinly.
+    const std::size_t directions = &view == &features.views[kProfile] ? std::min<std::size_t>(width, 3) : width;
     std::vector<std::vector<float>> spreads;
     for (Moments& moments : classes) {
         if ((!view.depends_on_length || moments.count < kFewest) && anchors.count > 0) moments = anchors;
-        spreads.push_back(moments.spreads(view.drift));
+        spreads.push_back(moments.spreads(view.drift, directions));
     }
 
     view.background.assign(view.noise.size(), 0);

@@ -121,6 +121,13 @@ TEST_CASE("one genome gives one bin, and the lack of depth a warning") {
     CHECK(binner.record().warnings.size() == 1);
 }
 
+TEST_CASE("a genome that is alone keeps its short contigs") {
+    Community community;
+    community.add(0, 1, {20, 5}, kContigsEach, 6000);
+    community.add(0, 1, {20, 5}, 200, 300);
+    CHECK(std::ranges::count(Binner(community).bins().groups, 0) >= 245);
+}
+
 TEST_CASE("genomes of one or two long contigs are binned") {
     Community community;
     community.add(0, 1, {20, 5}, 1, 600'000);
