@@ -158,7 +158,9 @@ void calibrate(Features& features, const Grouping& grouping) {
                 const auto contig = groups[group][i];
                 if (!view.knows(contig)) continue;
                 const auto found = residual(view, contig, centre.position[kind], centre.precision[kind], true);
-                if (found.centre_variance != kUnknown) sample.push_back({view.noise[contig], found});
+                // Copies of one sequence, such as a simple repeat, would teach that there is no noise at all.
+                const bool is_copy = kind == kComposition && found.distance < view.min_floor;
+                if (found.centre_variance != kUnknown && !is_copy) sample.push_back({view.noise[contig], found});
             }
         }
         fit_variance(view, sample);

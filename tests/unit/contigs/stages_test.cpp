@@ -128,6 +128,13 @@ TEST_CASE("a genome that is alone keeps its short contigs") {
     CHECK(std::ranges::count(Binner(community).bins().groups, 0) >= 245);
 }
 
+TEST_CASE("many copies of a simple repeat do not cost the genomes their bins") {
+    Community community = four_genomes();
+    const auto first = community.add(4, 1, {9, 9}, 2 * kContigsEach, 6000);
+    std::fill(community.sequences.begin() + first, community.sequences.end(), std::string(6000, 'A'));
+    CHECK(same_partition(Binner(community).bins().groups, community.truth));
+}
+
 TEST_CASE("genomes of one or two long contigs are binned") {
     Community community;
     community.add(0, 1, {20, 5}, 1, 600'000);
