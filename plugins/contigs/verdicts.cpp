@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace magloom::contigs {
 namespace {
 
 /// A shorter circle is more likely a plasmid or a virus than a chromosome.
 constexpr std::uint32_t kMinChromosome = 500'000;
+/// A genome's second chromosome is shorter than this share of its first. Circles more alike in length are two strains.
+constexpr double kSecondChromosome = 0.9;
+constexpr std::string_view kKeptUnchecked = "kept unchecked";
 
 std::vector<std::uint64_t> group_bases(const Items& contigs, const Labels& labels, std::uint32_t min_length = 0) {
     std::vector<std::uint64_t> bases(labels.group_count());
@@ -35,11 +39,18 @@ void isolate_chromosomes(const Items& contigs, const VerdictRules& rules, Labels
     const auto is_chromosome = [&](std::size_t contig) {
         return rules.circular[contig] != 0 && contigs.lengths[contig] >= kMinChromosome;
     };
-    for (std::size_t contig = 0; contig < rules.circular.size(); ++contig) {
-        if (!is_chromosome(contig)) continue;
+    Members chromosomes;
+    for (std::uint32_t contig = 0; contig < rules.circular.size(); ++contig) {
+        if (is_chromosome(contig)) chromosomes.push_back(contig);
+    }
+    std::ranges::stable_sort(chromosomes, std::greater<>(), [&](auto contig) { return contigs.lengths[contig]; });
+    std::map<std::pair<std::int32_t, std::int32_t>, std::uint32_t> last_lengths;
+    for (const auto contig : chromosomes) {
         const auto [group, start_bin] = origin(contig);
         if (group != kNone) had_chromosome[group] = true;
-        const bool may_share = group != kNone && start_bin != kNone;
+        const auto last_length = std::exchange(last_lengths[origin(contig)], contigs.lengths[contig]);
+        const bool is_twin = last_length > 0 && contigs.lengths[contig] > kSecondChromosome * last_length;
+        const bool may_share = group != kNone && start_bin != kNone && !is_twin;
         const auto bin = may_share ? followers.try_emplace(origin(contig), next).first->second : next;
         if (bin == next) ++next;
         place(bins, contig, bin, "complete circular genome");

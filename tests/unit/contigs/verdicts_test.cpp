@@ -33,6 +33,15 @@ TEST_CASE("a circular chromosome is a bin by itself, and a circular plasmid is n
     }
 }
 
+TEST_CASE("circular chromosomes of one starting bin part if they are alike in length, as strains are") {
+    const Items contigs = items_of_lengths({1'000'000, 2'900'000, 3'000'000});
+    const std::vector<std::uint8_t> circular = {1, 1, 1};
+    Labels start;
+    start.groups = {0, 0, 0};
+    const Labels bins = pass_verdicts(contigs, {{0, 1}, {0, 1}, {0, 1}}, {0.5F, 200'000, circular, &start});
+    CHECK(same_partition(bins.groups, {0, 1, 0}));
+}
+
 TEST_CASE("a starting bin that cannot be judged is kept as it was") {
     const Items contigs = items_of_lengths({300'000, 4000, 4000, 4000});
     Labels start;
