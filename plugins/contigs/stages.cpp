@@ -80,6 +80,12 @@ struct BinContigs final : Stage {
             context.warn("no bin: no alike contigs of {} bases or more add up to {} bases (see --min-bin-size)",
                          kAnchorLength, *min_bin_size);
         }
+        if (const double share = unchecked_share(*items, result); share > 0.1) {
+            context.warn(
+                "{:.0f}% of the binned bases are in starting bins that are kept unchecked; a lower --min-bin-size or "
+                "--strictness may let them be refined",
+                100 * share);
+        }
         bins.set(std::move(result));
     }
 };

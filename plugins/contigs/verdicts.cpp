@@ -144,13 +144,23 @@ void compare_with_start(const Items& contigs, const std::vector<Belief>& beliefs
         if (bin != kNone) {
             place(bins, contig, bin, change_reason(descent, old_bin, bin, beliefs[contig].by_links));
         } else if (old_bin != kNone && descent.unplaced[old_bin]) {
-            place(bins, contig, descent.heirs[old_bin], "kept unchecked");
+            place(bins, contig, descent.heirs[old_bin], kKeptUnchecked);
             bins.confidence[contig] = Matrix::kMissing;
         }
     }
 }
 
 }  // namespace
+
+double unchecked_share(const Items& contigs, const Labels& bins) {
+    double binned = 0;
+    double unchecked = 0;
+    for (std::size_t contig = 0; contig < contigs.size(); ++contig) {
+        if (bins.groups[contig] != kNone) binned += contigs.lengths[contig];
+        if (bins.reason(contig) == kKeptUnchecked) unchecked += contigs.lengths[contig];
+    }
+    return unchecked / std::max(binned, 1.0);
+}
 
 Labels pass_verdicts(const Items& contigs, const std::vector<Belief>& beliefs, const VerdictRules& rules) {
     Labels bins(contigs.size());

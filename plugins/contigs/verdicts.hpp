@@ -15,4 +15,7 @@ struct VerdictRules {
 /// Turns beliefs into bins, with a name for each bin that continues a starting one and a reason for each contig.
 Labels pass_verdicts(const Items& contigs, const std::vector<Belief>& beliefs, const VerdictRules& rules);
 
+/// Of the binned bases, the share in starting bins that were passed through because nothing could be made of them.
+double unchecked_share(const Items& contigs, const Labels& bins);
+
 }  // namespace magloom::contigs

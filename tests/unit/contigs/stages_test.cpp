@@ -128,6 +128,15 @@ TEST_CASE("a genome that is alone keeps its short contigs") {
     CHECK(std::ranges::count(Binner(community).bins().groups, 0) >= 245);
 }
 
+TEST_CASE("starting bins that come back unchecked are warned of") {
+    const Community community = four_genomes();
+    Binner binner(community);
+    binner.input("start", Binnings{{named(community.truth, {})}, {"bins.tsv"}}).set("min_bin_size", 500'000);
+    CHECK(same_partition(binner.bins().groups, community.truth));
+    REQUIRE(binner.record().warnings.size() == 1);
+    CHECK_THAT(binner.record().warnings[0], Catch::Contains("100% of the binned bases"));
+}
+
 TEST_CASE("many copies of a simple repeat do not cost the genomes their bins") {
     Community community = four_genomes();
     const auto first = community.add(4, 1, {9, 9}, 2 * kContigsEach, 6000);
