@@ -18,6 +18,7 @@ folder = pathlib.Path(sys.argv[sys.argv.index("--out-dir") + 1])
 def snakemake(folder, *words, status=0):
     done = call("snakemake", "--snakefile", PROJECT / "workflow/Snakefile", "--cores", 2, *words, "--config",
                 f"magloom={MAGLOOM}", "sheet=my data/samples.csv", "flye=./flye", "flye_reads=nano-hq",
+                "bin_options=--prefix day.1",  # A dot must not end a bin's name.
                 cwd=folder, status=status, env=os.environ | {"XDG_CACHE_HOME": str(folder / "cache")})
     return done.stdout + done.stderr
 
