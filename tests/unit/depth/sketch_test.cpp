@@ -107,6 +107,15 @@ TEST_CASE("a saved sketch reads back, and any cut or changed byte is noticed") {
     }
 }
 
+TEST_CASE("a damaged block size is refused before the memory that it asks for is taken") {
+    const std::string size = GENERATE("\xff\xff\xff\x3f", "\xff\xff\xff\xff");
+    const test::TempDir folder;
+    SketchFileReader reader(folder.write("a.sketch", sketch_file_header() + size + std::string(100, 'x')));
+    std::string block;
+    CHECK_THROWS_WITH(reader.next(block), Catch::Contains("a.sketch: the sketch is damaged"));
+    CHECK(block.capacity() < 1'000'000);
+}
+
 TEST_CASE("sketched pairs give the depth, insert size and links that they were drawn with") {
     Random random(4);
     const std::string genome = test::random_dna(random, 6000);
