@@ -149,7 +149,6 @@ void merge_pass(const Features& features, const Links& links, std::span<const Gr
         if (pass == Pass::sure) {
             return kSureGap - gap.composition * (1 + 2 * start_votes(groups[first], groups[second]).apart) - gap.depth;
         }
-        if (pass != Pass::linked) links_between = 0;
         return kGap -
                weighed_gap(features, gap, groups[first], groups[second], pass == Pass::linked ? links_between : 0);
     };
