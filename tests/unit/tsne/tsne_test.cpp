@@ -141,10 +141,13 @@ TEST_CASE("tiny and degenerate inputs give finite maps") {
 }
 
 TEST_CASE("many equal rows stay together") {
-    Matrix points = blobs(400, 4, 2, 6);
+    Matrix points = blobs(400, 4, 2, GENERATE(range(1, 5)));
     for (std::size_t row = 2; row < points.rows; row += 2) std::ranges::copy(points.row(0), points.row(row).begin());
-    const Matrix map = quick_embed(points);
-    double within = 0, between = 0;
-    for (std::size_t row = 0; row < map.rows; ++row) (row % 2 == 0 ? within : between) += squared_distance(map, 0, row);
-    CHECK(4 * within < between);
+    test::for_each_vector_target([&] {
+        const Matrix map = embed(points, {}, [] {});
+        double within = 0, between = 0;
+        for (std::size_t row = 0; row < map.rows; ++row)
+            (row % 2 == 0 ? within : between) += squared_distance(map, 0, row);
+        CHECK(4 * within < between);
+    });
 }
