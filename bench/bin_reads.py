@@ -1,10 +1,11 @@
-"""Accuracy, speed and use of the bin-reads pipeline: bin_reads.py [accuracy] [unseen] [speed] [scaling] [assembly]"""
+"""Accuracy, speed and use of the bin-reads pipeline."""
 
+import csv
 import gzip
 import math
 import random
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from common import (THREADS, Timing, Word, case, data, kit, kmc, output_of, print_table, reads_of, run_parts,
@@ -98,29 +99,40 @@ def covered_share(stem: str, assembly: Path) -> float:
     return sum(marks.count(1) for marks in covered.values()) / length
 
 
-def assembly(work: Path) -> None:
-    """Flye on each bin against Flye on everything, without polishing."""
-    depths = {"Mycoplasma_genitalium_G37": 14.0, "Mycoplasma_arthritidis_158L3-1": 8.0,
-              "Tropheryma_whipplei_Twist": 5.0}
+def compare_assemblies(work: Path, coverages: tuple[float, ...], bin_flags: Callable[[str], list[Word]]) -> None:
+    """Flye on each bin against Flye on everything, without polishing. `bin_flags` is given a bin's genome size."""
+    stems = ("Mycoplasma_genitalium_G37", "Mycoplasma_arthritidis_158L3-1", "Tropheryma_whipplei_Twist")
+    depths = dict(zip(stems, coverages))
     simulate("hifi", depths, work / "data")
     reads = reads_of(work / "data")
 
-    def row(label: str, files: list[Path], runs: list[Timing]) -> Row:
+    def row(label: str, jobs: dict[Path, list[Word]], runs: list[Timing]) -> Row:
         contigs = ""
-        for file in files:
+        for file, flags in jobs.items():
             out = work / f"flye-{file.stem}"
-            runs.append(timed("flye", "--meta", "--pacbio-hifi", file, "-o", out, "-t", THREADS, "--iterations", 0))
+            runs.append(timed("flye", *flags, "--pacbio-hifi", file, "-o", out, "-t", THREADS, "--iterations", 0))
             contigs += (out / "assembly.fasta").read_text()
         (work / "contigs.fasta").write_text(contigs)
         return [label, *(100 * covered_share(stem, work / "contigs.fasta") for stem in depths),
                 sum(run.cpu_seconds for run in runs), round(max(run.peak_mb for run in runs))]
 
     binning = run_pipeline("bin-reads", work / "out", "--reads", reads)
+    summary = csv.DictReader((work / "out/summary.tsv").read_text().splitlines(), delimiter="\t")
+    bins = {work / f"out/bins/{each['bin']}.fastq": bin_flags(each["genome_size"]) for each in summary}
     print_table(["assembly", *(f"% of {stem.split('_')[1]} ({depth:.0f}x)" for stem, depth in depths.items()),
                  "CPU seconds", "MB"],
-                [row("Flye on all reads", [reads], []),
-                 row("bin-reads, then Flye on each bin", sorted((work / "out/bins").iterdir()), [binning])])
+                [row("Flye on all reads", {reads: ["--meta"]}, []),
+                 row("bin-reads, then Flye on each bin", bins, [binning])])
+
+
+def shallow_assembly(work: Path) -> None:
+    compare_assemblies(work, (14, 8, 5), lambda _: ["--meta"])
+
+
+def uneven_assembly(work: Path) -> None:
+    """A bin is one genome of known size, so Flye may start from a part of its reads. With --meta it cannot."""
+    compare_assemblies(work, (120, 20, 10), lambda size: ["--genome-size", size, "--asm-coverage", 25])
 
 
 if __name__ == "__main__":
-    run_parts(accuracy, unseen, speed, scaling, assembly)
+    run_parts(accuracy, unseen, speed, scaling, shallow_assembly, uneven_assembly)

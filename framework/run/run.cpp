@@ -132,6 +132,10 @@ void run_pipeline(const Plan& plan, const RunRequest& request) {
     if (!output.kept_results().empty()) record["kept_results"] = output.kept_results();
     output.commit(json_text(record));
     const Usage end = usage_now();
+    if (end.peak_bytes > request.memory_limit) {
+        console.log(LogLevel::warning, fmt::format("this input needs more memory than the {} MB that --memory allows",
+                                                   request.memory_limit / 1'000'000));
+    }
     console.log(LogLevel::info, fmt::format("finished in {} with {} MB; the result is in {}",
                                             format_duration(end.seconds - start.seconds), end.peak_bytes / 1'000'000,
                                             request.output_directory));

@@ -168,6 +168,11 @@ def test_a_full_disk_leaves_the_earlier_result(tmp_path):
     assert results(probe.out) == before
 
 
+def test_a_memory_limit_that_was_not_kept_is_reported(tmp_path):
+    assert "needs more memory" in Probe(tmp_path).run("--memory", "2M").stderr
+    assert "needs more memory" not in Probe(tmp_path).run("--memory", "2G").stderr
+
+
 def test_threads_default_to_what_the_job_is_allowed(tmp_path):
     probe = Probe(tmp_path)
     probe.run(preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
