@@ -31,8 +31,9 @@ def measure(work: Path, reads: int) -> None:
     shell('sed -n "1~4s/^@/>/p;2~4p" "$0" | fold -w 80 > "$0.fa"', plain)
     loaders = [("FASTQ", "", "wc -l"), ("wrapped FASTA", ".fa", "wc -l"), ("gzip", ".gz", "igzip -dc"),
                ("bgzip", ".bgz", f"bgzip -dc -@ {THREADS}"), ("BAM", ".bam", f"samtools view -u -@ {THREADS}")]
-    writers = [("FASTQ", [], "cp --reflink=never", ' "$0" "$1"'),
-               ("gzip", ["--gzip"], f"bgzip -l 1 -@ {THREADS}", ' -c "$0" > "$1"')]
+    writers: list[tuple[str, list[str], str, str]] = [
+        ("FASTQ", [], "cp --reflink=never", ' "$0" "$1"'),
+        ("gzip", ["--gzip"], f"bgzip -l 1 -@ {THREADS}", ' -c "$0" > "$1"')]
 
     def rows() -> Iterator[list[object]]:
         for form, ending, floor in loaders:
