@@ -44,6 +44,10 @@ def test_the_demo_community_is_binned_well(finished):
     assert json.loads((out / "scores.json").read_text())["f1_bp"] > 90
 
 
+def test_the_report_has_a_map(finished):
+    assert "t-SNE of composition" in (finished[1] / "report.html").read_text()
+
+
 @pytest.mark.parametrize("threads", [1, 8])
 def test_the_bytes_do_not_depend_on_the_threads(finished, community, tmp_path, threads):
     pipeline, out = finished

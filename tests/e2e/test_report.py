@@ -76,7 +76,7 @@ def test_a_refiners_report_answers_in_order_and_names_stay_text(browser, refined
     assert set(NAMES) <= set(texts(browser, "#bins td")) & set(texts(browser, "#scores td"))
     assert browser.title == "magloom report" and not find(browser, "img")
     assert "assembly graph" in texts(browser, "#changes td")
-    assert plot_titles(browser) == ["GC against depth", "Depth across samples"]
+    assert plot_titles(browser) == ["GC against depth", "t-SNE of composition", "Depth across samples"]
 
 
 def test_the_table_sorts_and_a_chosen_bin_lights_up(browser, refined):
@@ -87,7 +87,7 @@ def test_the_table_sorts_and_a_chosen_bin_lights_up(browser, refined):
         assert [float(text) for text in texts(browser, "#bins td:nth-child(6)")] == sorted(depths, reverse=falling)
     row = find(browser, "#bins tbody td:first-child")[1]
     row.click()
-    assert texts(browser, f".mark:not({DIMMED})") == [row.get_attribute("textContent")] * 2
+    assert texts(browser, f".mark:not({DIMMED})") == [row.get_attribute("textContent")] * 3
     row.click()
     assert not find(browser, DIMMED)
 
