@@ -4,10 +4,41 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <algorithm>
+#include <exception>
+#include <stdexcept>
+#include <utility>
+
+#include "phases.hpp"
 
 namespace magloom {
+namespace {
+
+thread_local bool in_loop_body = false;
+
+/// Marks the thread for as long as it runs the body of a loop.
+class LoopBody {
+public:
+    LoopBody() : was_in_body_(std::exchange(in_loop_body, true)) {}
+    ~LoopBody() { in_loop_body = was_in_body_; }
+
+private:
+    bool was_in_body_;
+};
+
+/// A thread that waits for a nested loop is kept to that loop's work, as worker_index() promises. One that waits for
+/// an outermost loop is not, or it would sit idle beside the loops that other threads have nested in it.
+template <class Loop>
+void run_loop(const Loop& loop) {
+    if (!in_loop_body) return loop();
+    tbb::this_task_arena::isolate(loop);
+    // An exception elsewhere in the outer loop cuts this one short. The caller must not go on with half a result.
+    if (tbb::is_current_task_group_canceling()) throw std::runtime_error("an enclosing loop has failed");
+}
+
+}  // namespace
 
 unsigned worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
@@ -16,7 +47,11 @@ unsigned worker_index() { return std::max(0, tbb::this_task_arena::current_threa
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
     if (count == 1) return body(0);
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
+    const auto marked_body = [&](std::size_t index) {
+        const LoopBody mark;
+        body(index);
+    };
+    run_loop([&] { tbb::parallel_for(std::size_t{0}, count, marked_body, tbb::simple_partitioner()); });
 }
 
 void parallel_chunks(std::size_t count, std::size_t chunk_size,
@@ -25,26 +60,51 @@ void parallel_chunks(std::size_t count, std::size_t chunk_size,
                  [&](std::size_t chunk) { body(chunk * chunk_size, std::min(count, (chunk + 1) * chunk_size)); });
 }
 
-// Jobs leave in order and at most `slots` are under way, so slots can be handed out in rotation.
+void run_phases(std::size_t slots, const std::function<bool(std::size_t)>& produce,
+                std::initializer_list<Phase> phases) {
+    constexpr auto kInOrder = tbb::filter_mode::serial_in_order;
+    // A job's exception waits for the job's turn, so that the earliest is the one passed on, whatever the threads.
+    std::vector<std::exception_ptr> faults(slots);
+    const auto attempt = [&](std::size_t slot, const auto& work) {
+        const LoopBody mark;
+        try {
+            if (!faults[slot]) work();
+        } catch (...) {
+            faults[slot] = std::current_exception();
+        }
+        return slot;
+    };
+    const auto pass_on_fault = [&](std::size_t slot) {
+        if (faults[slot]) std::rethrow_exception(faults[slot]);
+    };
+
+    std::size_t started = 0;
+    bool more = true;
+    auto chain = tbb::make_filter<void, std::size_t>(kInOrder, [&](tbb::flow_control& flow) {
+        const std::size_t slot = started++ % slots;
+        if (std::exchange(more, false)) attempt(slot, [&] { more = produce(slot); });
+        if (!more && !faults[slot]) flow.stop();
+        return slot;
+    });
+    for (const Phase& phase : phases) {
+        const bool in_order = phase.order == Phase::Order::produced;
+        const auto step = [&, in_order](std::size_t slot) {
+            attempt(slot, [&] { phase.work(slot); });
+            if (in_order) pass_on_fault(slot);
+            return slot;
+        };
+        chain =
+            chain & tbb::make_filter<std::size_t, std::size_t>(in_order ? kInOrder : tbb::filter_mode::parallel, step);
+    }
+    // Jobs leave in order and at most `slots` are under way, so slots can be handed out in rotation.
+    const auto leave = tbb::make_filter<std::size_t, void>(kInOrder, pass_on_fault);
+    run_loop([&] { tbb::parallel_pipeline(slots, chain & leave); });
+}
+
 void detail::run_pipeline(std::size_t slots, const std::function<bool(std::size_t)>& produce,
                           const std::function<void(std::size_t)>& transform,
                           const std::function<void(std::size_t)>& consume) {
-    std::size_t started = 0;
-    const auto first = [&](tbb::flow_control& flow) {
-        const std::size_t slot = started++ % slots;
-        if (!produce(slot)) flow.stop();
-        return slot;
-    };
-    const auto second = [&](std::size_t slot) {
-        transform(slot);
-        return slot;
-    };
-    tbb::this_task_arena::isolate([&] {
-        tbb::parallel_pipeline(slots,
-                               tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, first) &
-                                   tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, second) &
-                                   tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, consume));
-    });
+    run_phases(slots, produce, {{Phase::Order::any, transform}, {Phase::Order::produced, consume}});
 }
 
 void with_threads(unsigned threads, const std::function<void()>& work) {
