@@ -4,8 +4,10 @@
 #include <htslib/sam.h>
 
 #include <mutex>
+#include <optional>
 #include <utility>
 
+#include "findings.hpp"
 #include "magloom/error.hpp"
 #include "magloom/io/alignment_file.hpp"
 #include "magloom/io/output_file.hpp"
@@ -96,55 +98,92 @@ Placement place(const Alignment& alignment, std::uint32_t contig, std::uint32_t 
             .mate = (alignment.flags & BAM_FPAIRED) != 0 ? mate : Mate::none};
 }
 
-/// Covers the bases that the read has a base opposite to, so not those in deletions.
-void cover(const Alignment& alignment, const Placement& placement, Coverage& coverage) {
-    std::uint32_t begin = placement.begin;
-    std::uint32_t end = begin;
+/// Appends the stretches that the read has no base opposite to, such as deletions, and returns their number.
+std::uint32_t append_gaps(const Alignment& alignment, const Placement& placement, std::vector<Findings::Gap>& gaps) {
+    constexpr int kConsumesRead = 1;
+    constexpr int kConsumesContig = 2;
+    const std::size_t earlier = gaps.size();
+    std::uint32_t at = placement.begin;
     for (std::uint32_t i = 0; i < alignment.cigar_size; ++i) {
         const int consumes = bam_cigar_type(bam_cigar_op(alignment.cigar(i)));
-        if ((consumes & 2) == 0) continue;
-        const std::uint32_t reached = std::min(end + bam_cigar_oplen(alignment.cigar(i)), placement.end);
-        if ((consumes & 1) == 0) {
-            coverage.add(placement, begin, end);
-            begin = reached;
-        }
-        end = reached;
+        if ((consumes & kConsumesContig) == 0) continue;
+        const std::uint32_t reached = std::min(at + bam_cigar_oplen(alignment.cigar(i)), placement.end);
+        if ((consumes & kConsumesRead) == 0) gaps.push_back({at, reached});
+        at = reached;
     }
-    coverage.add(placement, begin, end);
+    return static_cast<std::uint32_t>(gaps.size() - earlier);
 }
 
-void note_mate(const Alignment& alignment, const Placement& placement, SampleTally& tally) {
-    if ((alignment.flags & (BAM_FSUPPLEMENTARY | BAM_FMUNMAP)) != 0 || alignment.mate_reference < 0) return;
-    if (alignment.mate_reference != alignment.reference) {
-        if (tally.bridges) tally.bridges->add_mate(std::hash<std::string_view>()(alignment.name), placement);
-        return;
-    }
+/// For a read whose mate lies on the same contig.
+void note_insert(const Alignment& alignment, const Placement& placement, Findings& findings) {
     // Measured from the right-hand mate, because aligners disagree on what the TLEN field means.
     const bool opposite = placement.reverse != ((alignment.flags & BAM_FMREVERSE) != 0);
     const bool on_the_right = alignment.mate_position < alignment.position + (placement.reverse ? 1 : 0);
     if (opposite && on_the_right && alignment.quality >= kUniqueQuality) {
-        tally.profile.add_insert(placement.end - alignment.mate_position, placement.reverse);
+        const auto size = static_cast<std::uint32_t>(placement.end - alignment.mate_position);
+        findings.inserts.push_back({size, placement.reverse});
     }
 }
 
-void count(const Alignment& alignment, const Items& contigs, const std::vector<std::uint32_t>& references,
-           SampleTally& tally) {
+void note(const Alignment& alignment, const Items& contigs, const std::vector<std::uint32_t>& references,
+          Findings& findings) {
     if ((alignment.flags & (BAM_FSECONDARY | BAM_FQCFAIL | BAM_FDUP)) != 0) return;
     const bool primary = (alignment.flags & BAM_FSUPPLEMENTARY) == 0;
-    tally.reads += primary;
+    findings.reads += primary;
     if ((alignment.flags & BAM_FUNMAP) != 0 || alignment.reference < 0) return;
     const std::uint32_t contig = references[alignment.reference];
     if (contig == kNoContig || alignment.position < 0 || alignment.position >= contigs.lengths[contig]) return;
-    tally.placed_reads += primary;
+    findings.placed_reads += primary;
 
     const Placement placement = place(alignment, contig, contigs.lengths[contig]);
-    tally.profile.add_read(placement);
-    if (tally.coverage) cover(alignment, placement, *tally.coverage);
-    if (placement.mate != Mate::none) {
-        note_mate(alignment, placement, tally);
-    } else if (tally.bridges) {
-        tally.bridges->add_part(std::hash<std::string_view>()(alignment.name), placement);
-    }
+    const bool single = placement.mate == Mate::none;
+    const bool has_mate = !single && primary && (alignment.flags & BAM_FMUNMAP) == 0 && alignment.mate_reference >= 0;
+    const bool mate_elsewhere = has_mate && alignment.mate_reference != alignment.reference;
+    if (has_mate && !mate_elsewhere) note_insert(alignment, placement, findings);
+    const std::uint64_t fragment = single || mate_elsewhere ? std::hash<std::string_view>()(alignment.name) : 0;
+    findings.found.push_back({fragment, placement, mate_elsewhere, append_gaps(alignment, placement, findings.gaps)});
+}
+
+void tally_file(AlignmentFile& file, const Items& contigs, const std::vector<std::uint32_t>& references,
+                SampleTally& tally, Context& context) {
+    constexpr std::size_t kHeld = 2048;
+    PerWorker<Findings> all_findings;
+    std::mutex tally_mutex;
+    std::uint64_t reported = 0;
+    const auto hand_in = [&](Findings& findings) {
+        const std::scoped_lock lock(tally_mutex);
+        findings.move_to(tally);
+        const std::uint64_t position = file.file().position();
+        context.advance(position - std::exchange(reported, position));
+    };
+    file.for_each_in_parallel([&](const Alignment& alignment) {
+        Findings& findings = all_findings.local();
+        note(alignment, contigs, references, findings);
+        if (findings.found.size() + findings.gaps.size() >= kHeld) hand_in(findings);
+    });
+    all_findings.for_each(hand_in);
+}
+
+/// Messages come in the order of the files, whatever the threads. A pipe cannot be opened twice, and is checked later.
+void check_headers(const Items& contigs, const std::vector<std::string>& files, Context& context) {
+    struct Job {
+        const std::string* path;
+        std::optional<NameJoiner> joiner;
+    };
+    auto next = files.begin();
+    ordered_pipeline<Job>(
+        [&](Job& job) {
+            next = std::find_if_not(next, files.end(), is_stream);
+            job.path = next == files.end() ? nullptr : &*next++;
+            return job.path != nullptr;
+        },
+        [&](Job& job) {
+            join_references(AlignmentFile(InputFile(*job.path), 1), job.joiner.emplace(contigs, *job.path));
+        },
+        [&](Job& job) {
+            if (job.joiner) job.joiner->require_most(context);
+            job.joiner.reset();
+        });
 }
 
 }  // namespace
@@ -152,14 +191,7 @@ void count(const Alignment& alignment, const Items& contigs, const std::vector<s
 Measurements measure_alignments(const Items& contigs, const std::vector<std::string>& contig_files,
                                 const std::vector<std::string>& files, const TallySettings& settings,
                                 Context& context) {
-    // In order, so that the messages do not depend on the threads. A pipe cannot be opened twice, and is checked later.
-    for (const std::string& path : files) {
-        if (is_stream(path)) continue;
-        NameJoiner joiner(contigs, path);
-        join_references(AlignmentFile(InputFile(path), 1), joiner);
-        joiner.require_most(context);
-    }
-
+    check_headers(contigs, files, context);
     std::mutex reference_mutex;
     std::string reference;
     const auto decoders = static_cast<unsigned>((worker_count() + files.size() - 1) / files.size());
@@ -173,14 +205,7 @@ Measurements measure_alignments(const Items& contigs, const std::vector<std::str
             if (reference.empty()) reference = copy_reference(contig_files, settings.room.scratch_directory);
             file.use_reference(reference);
         }
-        std::uint64_t records = 0;
-        std::uint64_t reported = 0;
-        file.for_each([&](const Alignment& alignment) {
-            count(alignment, contigs, references, tally);
-            if (++records % 16384 != 0) return;
-            const std::uint64_t position = file.file().position();
-            context.advance(position - std::exchange(reported, position));
-        });
+        tally_file(file, contigs, references, tally, context);
     });
 }
 

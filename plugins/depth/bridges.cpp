@@ -68,13 +68,15 @@ bool Bridges::spans_gap(const Placement& first, const Placement& second, const I
 
 template <class Result, class Collect>
 std::vector<Result> Bridges::for_each_fragment(Collect collect) const {
-    std::vector<std::vector<Result>> results(pieces_.size());
-    parallel_for(pieces_.size(), [&](std::size_t bucket) {
-        std::vector<Piece> pieces;
-        pieces_.for_each_part(bucket, [&](const auto& part) { pieces.insert(pieces.end(), part.begin(), part.end()); });
+    std::vector<std::vector<Result>> results(pieces_.bucket_count());
+    parallel_for(pieces_.bucket_count(), [&](std::size_t bucket) {
+        std::vector<Piece> buffer;
+        const std::span<Piece> pieces = pieces_.read(bucket, buffer);
+        // By every field, so that the order in which the pieces came leaves no trace.
         std::ranges::sort(pieces, {}, [](const Piece& piece) {
             const Placement& at = piece.placement;
-            return std::tuple(piece.fragment, at.mate, at.bases_before, at.contig, at.begin);
+            return std::tie(piece.fragment, at.mate, at.bases_before, at.contig, at.begin, at.end, at.bases_after,
+                            at.divergence, at.quality, at.reverse);
         });
         std::vector<Placement> placements;
         for (std::size_t i = 0; i < pieces.size(); ++i) {

@@ -7,8 +7,8 @@
 
 #include "library.hpp"
 #include "magloom/artifacts/mate_pairs.hpp"
+#include "magloom/io/spool.hpp"
 #include "placement.hpp"
-#include "spill_buckets.hpp"
 
 namespace magloom::depth {
 
@@ -25,8 +25,8 @@ void add_links(std::vector<Link>& links, std::span<const Link> more);
 /// Collects, in any order, the placements by which one fragment of DNA may join two contigs.
 class Bridges {
 public:
-    Bridges(std::span<const std::uint32_t> contig_lengths, Room room)
-        : lengths_(contig_lengths), pieces_(kBucketCount, std::move(room)) {}
+    Bridges(std::span<const std::uint32_t> contig_lengths, const SpoolRoom& room)
+        : lengths_(contig_lengths), pieces_(kBucketCount, room) {}
 
     /// For a read whose mate lies on another contig. `fragment` is a hash that the two share.
     void add_mate(std::uint64_t fragment, const Placement& placement) {
@@ -57,7 +57,7 @@ private:
     std::vector<Result> for_each_fragment(Collect collect) const;
 
     std::span<const std::uint32_t> lengths_;
-    SpillBuckets<Piece> pieces_;
+    Spool<Piece> pieces_;
 };
 
 }  // namespace magloom::depth

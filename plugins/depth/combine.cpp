@@ -54,11 +54,8 @@ Graph join_links(std::span<const Graph* const> graphs, Graph::Repeats repeats) {
     std::vector<Edge> edges;
     for (const Graph* graph : graphs) {
         require_rows("links", graph->size(), graphs.front()->size());
-        for (std::uint32_t contig = 0; contig < graph->size(); ++contig) {
-            for (std::uint64_t at = graph->offsets[contig]; at < graph->offsets[contig + 1]; ++at) {
-                if (contig < graph->targets[at]) edges.push_back({contig, graph->targets[at], graph->weights[at]});
-            }
-        }
+        const std::vector<Edge> own = graph->edges();
+        edges.insert(edges.end(), own.begin(), own.end());
     }
     Graph joined = Graph::from_edges(graphs.front()->size(), edges, repeats);
     joined.name = graphs.front()->name;

@@ -68,18 +68,18 @@ private:
 
 }  // namespace
 
-Coverage::Coverage(std::span<const std::uint32_t> contig_lengths, Room room)
-    : starts_(lay_end_to_end(contig_lengths)), tiles_(starts_.back() / kTileBases + 1, std::move(room)) {}
+Coverage::Coverage(std::span<const std::uint32_t> contig_lengths, const SpoolRoom& room)
+    : starts_(lay_end_to_end(contig_lengths)), tiles_(starts_.back() / kTileBases + 1, room) {}
 
 Moments Coverage::moments(const DivergenceLimits& limits) const {
     const std::size_t contig_count = starts_.size() - 1;
     std::vector<Sums> sums(contig_count);
     PerWorker<Steps> buffers;
-    parallel_for(tiles_.size(), [&](std::size_t tile) {
+    parallel_for(tiles_.bucket_count(), [&](std::size_t tile) {
         Steps& steps = buffers.local();
         steps.prepare(kTileBases + 1);
         bool covered = false;
-        tiles_.for_each_part(tile, [&](const std::vector<Span>& spans) {
+        tiles_.for_each_page(tile, [&](std::span<const Span> spans) {
             covered = true;
             for (const Span& span : spans) {
                 if (span.divergence > limits[span.long_read]) continue;

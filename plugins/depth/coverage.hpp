@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "magloom/io/spool.hpp"
 #include "placement.hpp"
-#include "spill_buckets.hpp"
 
 namespace magloom::depth {
 
@@ -23,7 +23,7 @@ struct Moments {
 /// Each keeps its read's divergence, so the identity filter can be chosen after all reads have been seen.
 class Coverage {
 public:
-    Coverage(std::span<const std::uint32_t> contig_lengths, Room room);
+    Coverage(std::span<const std::uint32_t> contig_lengths, const SpoolRoom& room);
 
     /// Covers [begin, end), which lies within the read's placement.
     void add(const Placement& read, std::uint32_t begin, std::uint32_t end) {
@@ -49,7 +49,7 @@ private:
     };
 
     std::vector<std::uint64_t> starts_;
-    SpillBuckets<Span> tiles_;
+    Spool<Span> tiles_;
 };
 
 }  // namespace magloom::depth

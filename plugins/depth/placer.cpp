@@ -46,7 +46,7 @@ void Placer::place_single(const Sketch::Read& read, std::uint64_t fragment) {
     std::vector<Chain>& chains = chains_[0];
     std::erase_if(chains, [&](const Chain& chain) { return !is_credible(chain, read); });
     std::ranges::sort(chains, std::greater(), [&](const Chain& chain) { return rank(chain.votes, chain, fragment); });
-    const std::size_t earlier = found_.size();
+    const std::size_t earlier = findings_.found.size();
     taken_.clear();
     for (const Chain& chain : chains) {
         const std::uint32_t width = seeds_in_both(chain, chain);
@@ -55,16 +55,16 @@ void Placer::place_single(const Sketch::Read& read, std::uint64_t fragment) {
             const std::uint32_t shared = seeds_in_both(chain, taken_[i]);
             covered += shared;
             const bool is_rival = 2 * shared > width && 20 * chain.votes >= 19 * taken_[i].votes;
-            if (is_rival && chain.contig != taken_[i].contig) found_[earlier + i].placement.quality = 0;
+            if (is_rival && chain.contig != taken_[i].contig) findings_.found[earlier + i].placement.quality = 0;
         }
         if (2 * covered > width) continue;
         auto [placement, seeds] = extended(chain, read);
         if (placement.length() < std::min(kShortestPart, read.length / 3)) continue;
         placement.divergence = divergence_of(chain.votes, seeds);
         taken_.push_back(chain);
-        found_.push_back({fragment, placement, false});
+        findings_.found.push_back({fragment, placement});
     }
-    placed_reads_ += taken_.empty() ? 0 : 1;
+    findings_.placed_reads += taken_.empty() ? 0 : 1;
 }
 
 void Placer::place_pair(const Pair& reads, std::uint64_t fragment) {
@@ -96,17 +96,17 @@ void Placer::place_together(const Pair& reads, const std::array<const Chain*, 2>
         divergence_of(chains[0]->votes + chains[1]->votes, mates[0].seeds + mates[1].seeds);
     for (Extension& mate : mates) {
         mate.placement.divergence = divergence;
-        found_.push_back({fragment, mate.placement, false});
+        findings_.found.push_back({fragment, mate.placement});
     }
-    placed_reads_ += 2;
+    findings_.placed_reads += 2;
     const Placement& forward = mates[chains[0]->reverse ? 1 : 0].placement;
     const Placement& reverse = mates[chains[0]->reverse ? 0 : 1].placement;
     const bool face_inward = forward.begin < reverse.end;
-    inserts_.push_back({face_inward ? reverse.end - forward.begin : forward.end - reverse.begin, face_inward});
+    findings_.inserts.push_back({face_inward ? reverse.end - forward.begin : forward.end - reverse.begin, face_inward});
 }
 
 void Placer::place_apart(const Pair& reads, std::uint64_t fragment) {
-    const std::size_t earlier = found_.size();
+    const std::size_t earlier = findings_.found.size();
     for (std::size_t mate = 0; mate < reads.size(); ++mate) {
         const std::vector<Chain>& chains = chains_[mate];
         if (chains.empty()) continue;
@@ -119,10 +119,10 @@ void Placer::place_apart(const Pair& reads, std::uint64_t fragment) {
             return chain.votes == best.votes && chain.contig != best.contig;
         };
         if (std::ranges::any_of(chains, is_rival)) placement.quality = 0;
-        found_.push_back({fragment, placement, false});
+        findings_.found.push_back({fragment, placement});
     }
-    const std::span<Found> own = std::span(found_).subspan(earlier);
-    placed_reads_ += own.size();
+    const std::span<Findings::Found> own = std::span(findings_.found).subspan(earlier);
+    findings_.placed_reads += own.size();
     if (own.size() == 2 && own[0].placement.contig != own[1].placement.contig) {
         own[0].mate_elsewhere = own[1].mate_elsewhere = true;
     }
@@ -132,9 +132,7 @@ void Placer::place(const SeedIndex& index, std::span<const std::uint32_t> contig
                    std::uint64_t parcel) {
     sketch_ = &sketch;
     contig_lengths_ = contig_lengths;
-    found_.clear();
-    inserts_.clear();
-    placed_reads_ = 0;
+    findings_.reads += sketch.reads.size();
     for (std::size_t i = 0; i < sketch.reads.size(); ++i) {
         const std::uint64_t fragment = mix64(parcel << 32 | i);
         const Sketch::Read& read = sketch.reads[i];
@@ -146,19 +144,6 @@ void Placer::place(const SeedIndex& index, std::span<const std::uint32_t> contig
         } else {
             place_single(read, fragment);
         }
-    }
-}
-
-void Placer::add_to(SampleTally& tally) const {
-    tally.reads += sketch_->reads.size();
-    tally.placed_reads += placed_reads_;
-    for (const Insert& insert : inserts_) tally.profile.add_insert(insert.size, insert.face_inward);
-    for (const auto& [fragment, placement, mate_elsewhere] : found_) {
-        tally.profile.add_read(placement);
-        if (tally.coverage) tally.coverage->add(placement, placement.begin, placement.end);
-        if (!tally.bridges) continue;
-        if (mate_elsewhere) tally.bridges->add_mate(fragment, placement);
-        if (placement.mate == Mate::none) tally.bridges->add_part(fragment, placement);
     }
 }
 

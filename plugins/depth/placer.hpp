@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "chains.hpp"
-#include "tally.hpp"
+#include "findings.hpp"
 
 namespace magloom::depth {
 
@@ -16,19 +16,10 @@ public:
     /// `parcel` tells this sketch from the sample's others. It also seeds the choice among equally good places.
     void place(const SeedIndex& index, std::span<const std::uint32_t> contig_lengths, const Sketch& sketch,
                std::uint64_t parcel);
-    /// Adds what place() found.
-    void add_to(SampleTally& tally) const;
+    /// Hands over what place() found.
+    void move_to(SampleTally& tally) { findings_.move_to(tally); }
 
 private:
-    struct Found {
-        std::uint64_t fragment;
-        Placement placement;
-        bool mate_elsewhere;
-    };
-    struct Insert {
-        std::uint32_t size;
-        bool face_inward;
-    };
     using Pair = std::array<Sketch::Read, 2>;
 
     Extension extended(const Chain& chain, const Sketch::Read& read) const;
@@ -42,9 +33,7 @@ private:
     ChainFinder finder_;
     std::array<std::vector<Chain>, 2> chains_;
     std::vector<Chain> taken_;
-    std::vector<Found> found_;
-    std::vector<Insert> inserts_;
-    std::uint64_t placed_reads_ = 0;
+    Findings findings_;
 };
 
 }  // namespace magloom::depth

@@ -27,7 +27,7 @@ Measurements measure_reads(const Items& contigs, const Reads& bases, const std::
         ordered_pipeline<Job>(
             [&](Job& job) { return reader.next(job.parcel); },
             [&](Job& job) { job.placer.place(index, contigs.lengths, job.parcel.open(), job.parcel.number); },
-            [&](Job& job) { job.placer.add_to(tally); });
+            [&](Job& job) { job.placer.move_to(tally); });
     });
 }
 

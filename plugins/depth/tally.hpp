@@ -16,7 +16,7 @@
 namespace magloom::depth {
 
 struct TallySettings {
-    Room room;
+    SpoolRoom room;
     std::optional<double> min_identity = {};  ///< By default it follows each sample's error rate.
     // What is wanted. The rest is left empty.
     bool means = true;

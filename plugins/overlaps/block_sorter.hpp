@@ -12,7 +12,7 @@ namespace magloom::overlaps {
 /// Sorts a block's matches by query, reusing its buffers.
 class BlockSorter {
 public:
-    void load(const Layout& layout, Spool& spool, std::size_t block) {
+    void load(const Layout& layout, WordSpool& spool, std::size_t block) {
         const std::uint32_t first_rank = layout.first_rank(block);
         const std::uint32_t end_rank = layout.first_rank(block + 1);
         const std::uint64_t first_cell = block << layout.block_bits();

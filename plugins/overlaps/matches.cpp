@@ -28,18 +28,18 @@ std::size_t seed_bucket_count(const Reads& reads, const SketchPlan& plan) {
 }
 
 struct Worker {
-    std::optional<Spool::Writer> writer;
+    std::optional<WordSpool::Writer> writer;
     Sketcher sketcher;
     std::vector<std::uint64_t> buffer;
     hwy::Sorter sort;
 
-    Spool::Writer& writer_to(Spool& spool) { return writer ? *writer : writer.emplace(spool); }
+    WordSpool::Writer& writer_to(WordSpool& spool) { return writer ? *writer : writer.emplace(spool); }
     static void finish(Worker& worker) {
         if (worker.writer) worker.writer->flush();
     }
 };
 
-void spool_seeds(const Reads& reads, const Layout& layout, const SketchPlan& plan, Spool& seeds, Matches& matches,
+void spool_seeds(const Reads& reads, const Layout& layout, const SketchPlan& plan, WordSpool& seeds, Matches& matches,
                  Context& context) {
     const std::uint64_t hash_mask = ~std::uint64_t{0} << place_bits(layout);
     const std::uint64_t bucket_mask = seeds.bucket_count() - 1;
@@ -47,7 +47,7 @@ void spool_seeds(const Reads& reads, const Layout& layout, const SketchPlan& pla
     context.start_progress("sketching", reads.size());
     reads.for_each_batch([&](std::size_t, const PackedBatch& batch) {
         Worker& worker = workers.local();
-        Spool::Writer& writer = worker.writer_to(seeds);
+        WordSpool::Writer& writer = worker.writer_to(seeds);
         for (std::size_t i = 0; i < batch.size(); ++i) {
             const std::uint32_t rank = layout.rank(batch.first + i);
             const std::uint64_t first_cell = layout.first_cell(rank);
@@ -64,7 +64,7 @@ void spool_seeds(const Reads& reads, const Layout& layout, const SketchPlan& pla
     workers.for_each(Worker::finish);
 }
 
-void match_sorted_seeds(std::span<const std::uint64_t> seeds, const Layout& layout, Spool::Writer& writer) {
+void match_sorted_seeds(std::span<const std::uint64_t> seeds, const Layout& layout, WordSpool::Writer& writer) {
     const std::uint64_t place_mask = (std::uint64_t{1} << place_bits(layout)) - 1;
     const unsigned block_bits = layout.block_bits();
     for (std::size_t first = 0, last = 0; first < seeds.size(); first = last) {
@@ -96,10 +96,13 @@ const std::array<float, 64> Match::kCopies = [] {
 
 Matches find_matches(const Reads& reads, const Layout& layout, const SketchPlan& plan, Context& context) {
     // Going through the scratch file costs little more than fresh memory does, so the spools keep little.
-    const std::uint64_t resident_bytes = std::min<std::uint64_t>(context.memory_limit() / 16, 64 << 20);
-    Matches matches{std::make_unique<Spool>(layout.block_count(), resident_bytes, context.scratch_directory()),
+    constexpr std::size_t kMostFiles = 64;
+    const SpoolRoom room{.scratch_directory = context.scratch_directory(),
+                         .resident_bytes = std::min<std::uint64_t>(context.memory_limit() / 16, 64 << 20),
+                         .file_count = std::min<std::size_t>(4 * worker_count(), kMostFiles)};
+    Matches matches{std::make_unique<WordSpool>(layout.block_count(), room),
                     std::vector<std::uint8_t>(layout.cell_count()), std::vector<std::uint16_t>(reads.size())};
-    Spool seeds(seed_bucket_count(reads, plan), resident_bytes, context.scratch_directory());
+    WordSpool seeds(seed_bucket_count(reads, plan), room);
     spool_seeds(reads, layout, plan, seeds, matches, context);
 
     PerWorker<Worker> workers;

@@ -9,10 +9,13 @@
 #include "layout.hpp"
 #include "magloom/artifacts/reads.hpp"
 #include "magloom/context.hpp"
+#include "magloom/io/spool.hpp"
 #include "sketch.hpp"
-#include "spool.hpp"
 
 namespace magloom::overlaps {
+
+/// Seeds and matches are each packed into one word.
+using WordSpool = Spool<std::uint64_t>;
 
 /// A seed of a query read, found again in a better read. The best read that has a shared seed matches itself.
 /// The bits are [target cell: 34][reverse: 1][last: 1][first: 1][copies: 6][query cell within its block: 21], so that
@@ -46,7 +49,7 @@ private:
 };
 
 struct Matches {
-    std::unique_ptr<Spool> by_block;  ///< A bucket for each block of the layout.
+    std::unique_ptr<WordSpool> by_block;  ///< A bucket for each block of the layout.
     std::vector<std::uint8_t> seeds_in_cell;
     std::vector<std::uint16_t> used_cells;  ///< For each rank, the cells that the collapsed read fills.
 };

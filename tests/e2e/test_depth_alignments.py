@@ -70,6 +70,18 @@ def test_every_format_and_order_gives_the_true_depth_and_links(tmp_path, contigs
         assert (tmp_path / "one" / table).read_bytes() == (tmp_path / "four" / table).read_bytes()
 
 
+def test_threads_share_one_large_bam(tmp_path, contigs):
+    """It inflates to several megabytes, and its records straddle the pieces that the threads take."""
+    pairs = draw_pairs(2, 12_000)
+    samtools("view", "-u", "-o", tmp_path / "whole.bam", write_sam(tmp_path / "large.sam", pairs))
+    data = gzip.decompress((tmp_path / "whole.bam").read_bytes())
+    (tmp_path / "large.bam").write_bytes(reblock(data, itertools.repeat(60_001)))
+    log_of("depth", tmp_path / "out", "--contigs", contigs, "--bam", tmp_path / "large.bam", "-t", 4)
+    assert depth_columns(tmp_path / "out")["large.bam"] == {
+        name: pytest.approx(moments, rel=1e-5) for name, moments in true_depth(pairs).items()}
+    assert link_counts(tmp_path / "out") == true_links(pairs)
+
+
 @pytest.mark.parametrize("flags, cigar, tags, bases", [
     (0, "100M", "NM:i:3", 100), (0, "100M", "NM:i:4", 0), (0, "50M1D50M", "NM:i:1", 100), (0, "50M1I49M", "NM:i:1", 99),
     (0, "20S80M", "NM:i:0", 80), (0, "48=4X48=", "XX:i:0", 0), (0, "50M200N50M", "NM:i:0", 100),

@@ -102,9 +102,16 @@ bool AlignmentFile::next(bam1_t& record) {
     return false;
 }
 
-void AlignmentFile::for_each(const std::function<void(const Alignment&)>& visit) {
+void AlignmentFile::for_each(const std::function<void(const Alignment&)>& visit) { visit_all(true, visit); }
+
+void AlignmentFile::for_each_in_parallel(const std::function<void(const Alignment&)>& visit) {
+    visit_all(false, visit);
+}
+
+void AlignmentFile::visit_all(bool in_order, const std::function<void(const Alignment&)>& visit) {
     if (handle_->format.format == bam && handle_->format.compression == bgzf) {
         return stream_bam(*handle_->fp.bgzf, file_.path(), sam_hdr_nref(header_.get()),
+                          in_order ? Phase::Order::produced : Phase::Order::any,
                           [&](const bam1_t& record) { visit(describe(record)); });
     }
     if (is_cram()) {

@@ -28,10 +28,12 @@ constexpr std::size_t kRunBytes = 8 * BGZF_MAX_BLOCK_SIZE;
 
 /// Consecutive blocks of the file.
 struct BlockRun {
-    std::vector<std::uint8_t> stored = std::vector<std::uint8_t>(kRunBytes);
-    std::vector<std::uint8_t> inflated = std::vector<std::uint8_t>(kRunBytes);
+    std::vector<std::uint8_t> stored;
+    std::vector<std::uint8_t> inflated;
     std::vector<Bytes> blocks;
     std::size_t inflated_size = 0;
+    std::vector<Bytes> records;        ///< Those that end in this run.
+    std::vector<std::uint8_t> joined;  ///< Holds the first of them, if it began in an earlier run.
     std::shared_ptr<libdeflate_decompressor> inflater{libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
 };
 
@@ -58,6 +60,7 @@ Bytes read_block(hFILE* file, const std::string& path, std::uint8_t* room) {
 }
 
 void inflate(BlockRun& run, const std::string& path) {
+    run.inflated.resize(kRunBytes);
     std::uint8_t* out = run.inflated.data();
     for (const Bytes block : run.blocks) {
         const std::size_t size = inflated_size(block);
@@ -70,17 +73,35 @@ void inflate(BlockRun& run, const std::string& path) {
     }
 }
 
-/// Cuts inflated bytes into records, which may straddle any number of runs.
+/// A view of a record that is longer than its header.
+bam1_t view_of(Bytes bytes) {
+    bam1_t record{};
+    bam1_core_t& core = record.core;
+    core.tid = le_to_i32(&bytes[4]);
+    core.pos = le_to_i32(&bytes[8]);
+    core.l_qname = bytes[12];
+    core.qual = bytes[13];
+    core.n_cigar = le_to_u16(&bytes[16]);
+    core.flag = le_to_u16(&bytes[18]);
+    core.l_qseq = le_to_i32(&bytes[20]);
+    core.mtid = le_to_i32(&bytes[24]);
+    core.mpos = le_to_i32(&bytes[28]);
+    record.data = &bytes[kRecordHeader];
+    record.l_data = static_cast<int>(bytes.size() - kRecordHeader);
+    return record;
+}
+
+/// Cuts inflated bytes into records, which may straddle any number of runs, and checks that their parts fit.
 class RecordCutter {
 public:
-    RecordCutter(const std::string& path, int reference_count, const std::function<void(const bam1_t&)>& visit)
-        : path_(path), reference_count_(reference_count), visit_(visit) {}
+    RecordCutter(const std::string& path, int reference_count) : path_(path), reference_count_(reference_count) {}
 
-    void feed(Bytes bytes) {
-        while (!bytes.empty()) {
+    void cut(BlockRun& run) {
+        run.records.clear();
+        for (Bytes bytes = Bytes(run.inflated).first(run.inflated_size); !bytes.empty();) {
             const std::size_t size = record_size(bytes);
             if (partial_.empty() && size <= bytes.size()) {
-                show(bytes.first(size));
+                run.records.push_back(checked(bytes.first(size)));
                 bytes = bytes.subspan(size);
                 continue;
             }
@@ -88,7 +109,8 @@ public:
             partial_.insert(partial_.end(), more.begin(), more.end());
             bytes = bytes.subspan(more.size());
             if (partial_.size() == record_size(partial_)) {
-                show(partial_);
+                run.records.push_back(checked(partial_));
+                run.joined.swap(partial_);
                 partial_.clear();
             }
         }
@@ -104,28 +126,17 @@ private:
         return start.size() < 4 ? 4 : std::size_t{le_to_u32(start.data())} + 4;
     }
 
-    void show(Bytes bytes) {
+    Bytes checked(Bytes bytes) {
         if (bytes.size() <= kRecordHeader || bytes.size() > INT32_MAX) refuse();
-        bam1_t record{};
-        bam1_core_t& core = record.core;
-        core.tid = le_to_i32(&bytes[4]);
-        core.pos = le_to_i32(&bytes[8]);
-        core.l_qname = bytes[12];
-        core.qual = bytes[13];
-        core.n_cigar = le_to_u16(&bytes[16]);
-        core.flag = le_to_u16(&bytes[18]);
-        core.l_qseq = le_to_i32(&bytes[20]);
-        core.mtid = le_to_i32(&bytes[24]);
-        core.mpos = le_to_i32(&bytes[28]);
-        record.data = &bytes[kRecordHeader];
-        record.l_data = static_cast<int>(bytes.size() - kRecordHeader);
+        const bam1_t record = view_of(bytes);
+        const bam1_core_t& core = record.core;
         const std::int64_t bases = core.l_qseq;
         if (core.l_qname == 0 || bases < 0 || std::max(core.tid, core.mtid) >= reference_count_ ||
             core.l_qname + 4 * core.n_cigar + (bases + 1) / 2 + bases > record.l_data) {
             refuse();
         }
         ++records_;
-        visit_(record);
+        return bytes;
     }
 
     [[noreturn]] void refuse() const {
@@ -134,22 +145,32 @@ private:
 
     const std::string& path_;
     int reference_count_;
-    const std::function<void(const bam1_t&)>& visit_;
     std::vector<std::uint8_t> partial_;
     std::uint64_t records_ = 0;
 };
 
 }  // namespace
 
-void stream_bam(BGZF& file, const std::string& path, int reference_count,
+void stream_bam(BGZF& file, const std::string& path, int reference_count, Phase::Order order,
                 const std::function<void(const bam1_t&)>& visit) {
-    RecordCutter cutter(path, reference_count, visit);
+    std::vector<BlockRun> runs(2 * worker_count());
+    RecordCutter cutter(path, reference_count);
+    const auto cut = [&](std::size_t slot) { cutter.cut(runs[slot]); };
+    const auto show = [&](std::size_t slot) {
+        for (const Bytes record : runs[slot].records) visit(view_of(record));
+    };
+
     // The header's last block may hold records too.
-    cutter.feed(
-        Bytes(static_cast<std::uint8_t*>(file.uncompressed_block), file.block_length).subspan(file.block_offset));
+    const Bytes header_block(static_cast<std::uint8_t*>(file.uncompressed_block), file.block_length);
+    runs[0].inflated.assign(header_block.begin() + file.block_offset, header_block.end());
+    runs[0].inflated_size = runs[0].inflated.size();
+    cut(0);
+    show(0);
 
     bool at_end_marker = false;
-    const auto read_run = [&](BlockRun& run) {
+    const auto read_run = [&](std::size_t slot) {
+        BlockRun& run = runs[slot];
+        run.stored.resize(kRunBytes);
         run.blocks.clear();
         run.inflated_size = 0;
         for (std::size_t used = 0; std::max(used, run.inflated_size) + BGZF_MAX_BLOCK_SIZE <= kRunBytes;) {
@@ -162,9 +183,10 @@ void stream_bam(BGZF& file, const std::string& path, int reference_count,
         }
         return !run.blocks.empty();
     };
-    ordered_pipeline<BlockRun>(
-        read_run, [&](BlockRun& run) { inflate(run, path); },
-        [&](BlockRun& run) { cutter.feed(Bytes(run.inflated).first(run.inflated_size)); });
+    run_phases(runs.size(), read_run,
+               {{Phase::Order::any, [&](std::size_t slot) { inflate(runs[slot], path); }},
+                {Phase::Order::produced, cut},
+                {order, show}});
     if (!at_end_marker) throw InputError("{}: is cut short: it has no end marker", path);
     cutter.finish();
 }

@@ -37,7 +37,7 @@ struct Assembly {
         return measure_samples(contigs, {"sample"}, {}, [&](std::size_t, SampleTally& tally) {
             Placer placer;
             placer.place(SeedIndex(contigs, bases), contigs.lengths, sketch, 0);
-            placer.add_to(tally);
+            placer.move_to(tally);
         });
     }
 

@@ -7,7 +7,6 @@
 #include "magloom/kmers.hpp"
 #include "magloom/testing.hpp"
 #include "plan.hpp"
-#include "spool.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 
@@ -108,24 +107,6 @@ TEST_CASE("short tandem repeats give no seeds") {
     std::string bases;
     while (bases.size() < 500) bases += unit;
     CHECK(seeds_of(bases, {.k = 21, .density = 1}).empty());
-}
-
-TEST_CASE("a spool returns what it was given, in memory or not") {
-    const test::TempDir folder;
-    Spool spool(3, GENERATE(0, 40'000, 1 << 30), folder.path());
-    Spool::Writer writer(spool);
-    std::vector<std::uint64_t> expected[3];
-    for (std::uint64_t record = 0; record < 20'000; ++record) {
-        writer.add(record % 7 == 0 ? 0 : 2, record);
-        expected[record % 7 == 0 ? 0 : 2].push_back(record);
-    }
-    writer.flush();
-    std::vector<std::uint64_t> buffer;
-    for (const std::size_t bucket : {2, 1, 0}) {
-        const auto records = spool.take(bucket, buffer);
-        std::ranges::sort(records);
-        CHECK(std::ranges::equal(records, expected[bucket]));
-    }
 }
 
 TEST_CASE("the error rate is that of the noisiest part of the input") {

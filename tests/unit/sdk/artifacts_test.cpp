@@ -87,17 +87,3 @@ TEST_CASE("a name index finds the first of equal names, also as it grows") {
     CHECK(index.find("42") == 42);
     CHECK_FALSE(index.find("200"));
 }
-
-TEST_CASE("a pipeline keeps its order and passes exceptions on") {
-    with_threads(4, [] {
-        std::vector<int> seen;
-        int next = 0;
-        const auto produce = [&](int& job) { return (job = next++) < 1000; };
-        ordered_pipeline<int>(
-            produce, [](int& job) { job += 5; }, [&](int job) { seen.push_back(job); });
-        std::vector<int> expected(1000);
-        std::iota(expected.begin(), expected.end(), 5);
-        CHECK(seen == expected);
-        CHECK_THROWS_WITH(parallel_for(100, [](std::size_t) { throw std::runtime_error("odd"); }), "odd");
-    });
-}

@@ -56,10 +56,14 @@ public:
     bool next(bam1_t& record);
     /// Instead of next(): visits every record in order, one at a time. BAM is inflated on the run's threads.
     void for_each(const std::function<void(const Alignment&)>& visit);
+    /// The same in no particular order: the records of a BAM file are visited on many threads at once.
+    void for_each_in_parallel(const std::function<void(const Alignment&)>& visit);
 
     const InputFile& file() const { return file_; }
 
 private:
+    void visit_all(bool in_order, const std::function<void(const Alignment&)>& visit);
+
     InputFile file_;
     std::shared_ptr<htsFile> handle_;
     std::shared_ptr<sam_hdr_t> header_;
