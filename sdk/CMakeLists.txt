@@ -6,7 +6,7 @@ target_include_directories(magloom_sdk
   PRIVATE src)
 target_compile_features(magloom_sdk PUBLIC cxx_std_20)
 target_compile_options(magloom_sdk PRIVATE -fno-semantic-interposition)
-target_link_libraries(magloom_sdk PUBLIC fmt::fmt PRIVATE Boost::headers Eigen3::Eigen TBB::tbb PkgConfig::htslib PkgConfig::deflate PkgConfig::isal highway)
+target_link_libraries(magloom_sdk PUBLIC fmt::fmt PRIVATE Boost::headers Eigen3::Eigen TBB::tbb PkgConfig::htslib PkgConfig::deflate PkgConfig::isal PkgConfig::xxhash highway)
 set_target_properties(magloom_sdk PROPERTIES OUTPUT_NAME magloom EXPORT_NAME sdk SOVERSION 1)
 install(TARGETS magloom_sdk EXPORT magloom LIBRARY DESTINATION lib)
 install(DIRECTORY include/ DESTINATION include)

@@ -1,11 +1,13 @@
 #include "magloom/name_joiner.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <unordered_map>
 #include <utility>
 
 #include "magloom/error.hpp"
 #include "magloom/io/line_reader.hpp"
+#include "magloom/parallel.hpp"
 
 namespace magloom {
 namespace {
@@ -36,27 +38,41 @@ std::string quoted_list(const std::vector<std::string>& names) {
 
 std::string_view header_name(std::string_view header) {
     if (header.starts_with('>')) header.remove_prefix(1);
-    return header.substr(0, header.find_first_of(" \t"));
+    header = header.substr(0, header.find(' '));
+    return header.substr(0, header.find('\t'));
+}
+
+std::optional<std::uint32_t> first_repeat(const StringTable& names, const NameIndex& index) {
+    if (index.distinct_count() == names.size()) return std::nullopt;
+    std::uint32_t row = 0;
+    while (index.find(names[row]) == row) ++row;
+    return row;
 }
 
 /// Finds the one item that has a given short form.
 class NameJoiner::ShortNames {
 public:
-    explicit ShortNames(const StringTable& names) {
-        for (std::uint32_t item = 0; item < names.size(); ++item) {
-            const std::string_view key = short_form(names[item]);
-            if (key.size() == names[item].size() && !key.starts_with("NODE_")) continue;
-            const auto [entry, fresh] = items_.try_emplace(key, item);
-            if (!fresh) entry->second.reset();
-        }
-    }
+    explicit ShortNames(const StringTable& names) : names_(names) {}
 
-    std::optional<std::uint32_t> find(std::string_view name) const {
+    std::optional<std::uint32_t> find(std::string_view name) {
+        if (!name.starts_with("NODE_") && !name.starts_with('u')) return std::nullopt;
+        std::call_once(indexed_, [this] { index(); });
         const auto entry = items_.find(short_form(name));
         return entry == items_.end() ? std::nullopt : entry->second;
     }
 
 private:
+    void index() {
+        for (std::uint32_t item = 0; item < names_.size(); ++item) {
+            const std::string_view key = short_form(names_[item]);
+            if (key.size() == names_[item].size() && !key.starts_with("NODE_")) continue;
+            const auto [entry, fresh] = items_.try_emplace(key, item);
+            if (!fresh) entry->second.reset();
+        }
+    }
+
+    const StringTable& names_;
+    std::once_flag indexed_;  ///< Most files never need the index.
     std::unordered_map<std::string_view, std::optional<std::uint32_t>> items_;
 };
 
@@ -65,20 +81,16 @@ NameJoiner::NameJoiner(const Items& items, std::string source, std::string items
       source_(std::move(source)),
       items_source_(std::move(items_source)),
       index_(items.names),
+      short_names_(std::make_unique<ShortNames>(items.names)),
       joined_(items.size()) {}
 
 NameJoiner::~NameJoiner() = default;
-
-const NameJoiner::ShortNames& NameJoiner::short_names() const {
-    if (!short_names_) short_names_ = std::make_unique<ShortNames>(items_->names);
-    return *short_names_;
-}
 
 std::optional<std::uint32_t> NameJoiner::find(std::string_view name) const {
     if (const auto item = index_.find(name)) return item;
     name = header_name(name);
     if (const auto item = index_.find(name)) return item;
-    const auto item = short_names().find(name);
+    const auto item = short_names_->find(name);
     if (!item) return std::nullopt;
     const std::string_view known = items_->names[*item];
     if (name == short_form(name)) return item;
@@ -88,17 +100,38 @@ std::optional<std::uint32_t> NameJoiner::find(std::string_view name) const {
     return length == 0 || name.starts_with(fmt::format("{}_length_{}_", known, length)) ? item : std::nullopt;
 }
 
+std::optional<std::uint32_t> NameJoiner::find_after(std::optional<std::uint32_t> previous,
+                                                    std::string_view name) const {
+    const bool follows = previous && *previous + 1 < items_->names.size() && items_->names[*previous + 1] == name;
+    return follows ? *previous + 1 : find(name);
+}
+
+std::vector<std::optional<std::uint32_t>> NameJoiner::find_all(const StringTable& names) const {
+    std::vector<std::optional<std::uint32_t>> items(names.size());
+    parallel_chunks(names.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
+        std::optional<std::uint32_t> previous;
+        for (std::size_t row = begin; row < end; ++row) items[row] = previous = find_after(previous, names[row]);
+    });
+    return items;
+}
+
 std::optional<std::uint32_t> NameJoiner::join(std::string_view name, std::optional<std::uint64_t> length) {
     const auto item = find(name);
+    join_found(name, item, length);
+    return item;
+}
+
+void NameJoiner::join_found(std::string_view name, std::optional<std::uint32_t> item,
+                            std::optional<std::uint64_t> length) {
     if (!item) {
-        if (const auto namesake = short_names().find(header_name(name))) {
+        if (const auto namesake = short_names_->find(header_name(name))) {
             refuse(
                 fmt::format("the first has '{}' where the second has '{}'. Is one of them about scaffolds, or about "
                             "another assembly?",
                             excerpt(name), excerpt(items_->names[*namesake])));
         }
         if (stranger_count_++ < kExamples) strangers_.emplace_back(name);
-        return std::nullopt;
+        return;
     }
     const std::uint32_t known_length = items_->lengths[*item];
     if (length && known_length != 0 && *length != known_length) {
@@ -106,7 +139,6 @@ std::optional<std::uint32_t> NameJoiner::join(std::string_view name, std::option
             fmt::format("'{}' has {} bases in the first and {} in the second", excerpt(name), *length, known_length));
     }
     joined_[*item] = true;
-    return item;
 }
 
 void NameJoiner::refuse(std::string_view evidence) const {

@@ -15,6 +15,9 @@ namespace magloom {
 /// The name in a FASTA header: its first word, without a '>'.
 std::string_view header_name(std::string_view header);
 
+/// The first row whose name an earlier row has too. `index` is of all the names.
+std::optional<std::uint32_t> first_repeat(const StringTable& names, const NameIndex& index);
+
 /// Ties the names in one of the user's files to the items, and notices when the two do not belong together.
 ///
 /// A name may be an item's own, a whole FASTA header, or an assembler's short form (NODE_11 of SPAdes, u42ctg of
@@ -27,10 +30,19 @@ public:
     ~NameJoiner();
 
     /// The item of this name. It records nothing and never throws, so use it to tell a header or a column of names.
+    /// Threads may call it at once.
     std::optional<std::uint32_t> find(std::string_view name) const;
+    /// The same, and much faster if it is the item after `previous`, as in a file that follows the items' order.
+    std::optional<std::uint32_t> find_after(std::optional<std::uint32_t> previous, std::string_view name) const;
+    /// find() for each name, on all threads.
+    std::vector<std::optional<std::uint32_t>> find_all(const StringTable& names) const;
+
     /// Like find(), and keeps count. Throws InputError on proof of another assembly: a `length` that is not the
     /// item's, or a SPAdes name whose number belongs to a different item, as scaffolds' numbers do.
     std::optional<std::uint32_t> join(std::string_view name, std::optional<std::uint64_t> length = std::nullopt);
+    /// The rest of join(), for a name that was looked up earlier.
+    void join_found(std::string_view name, std::optional<std::uint32_t> item,
+                    std::optional<std::uint64_t> length = std::nullopt);
 
     /// Throws InputError, with examples from each side, if any name was not found.
     void require_all() const;
@@ -41,7 +53,6 @@ public:
 
 private:
     class ShortNames;
-    const ShortNames& short_names() const;
     [[noreturn]] void refuse(std::string_view evidence) const;
     std::string describe_strangers() const;
 
@@ -49,7 +60,7 @@ private:
     std::string source_;
     std::string items_source_;
     NameIndex index_;
-    mutable std::unique_ptr<ShortNames> short_names_;  ///< Made at the first miss, so a joiner is for one thread.
+    std::unique_ptr<ShortNames> short_names_;
     std::vector<bool> joined_;
     std::size_t stranger_count_ = 0;
     std::vector<std::string> strangers_;

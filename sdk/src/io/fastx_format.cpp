@@ -1,166 +1,133 @@
 #include <algorithm>
-#include <cstring>
+#include <atomic>
 #include <optional>
 #include <utility>
 
+#include "fastx_records.hpp"
 #include "magloom/error.hpp"
 #include "magloom/io/line_reader.hpp"
+#include "magloom/parallel.hpp"
 #include "sequence_formats.hpp"
 
 namespace magloom {
 namespace {
 
-constexpr auto kNowhere = std::string_view::npos;
-
-bool is_blank(char letter) { return letter == '\n' || letter == '\r' || letter == ' ' || letter == '\t'; }
-
-std::string_view trim_end(std::string_view text) {
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-    return text;
-}
-
-/// Cuts whole records from the start of a batch's text. Text is changed only once its record is known to be whole.
-class RecordSplitter {
-public:
-    RecordSplitter(RecordBatch& batch, std::string_view text, bool is_last)
-        : batch_(batch), rest_(text), is_last_(is_last) {}
-
-    /// Returns the text of the unfinished record at the end.
-    std::string_view split() {
-        for (;;) {
-            while (!rest_.empty() && is_blank(rest_[0])) rest_.remove_prefix(1);
-            const std::string_view start = rest_;
-            if (start.empty() || !take_record()) return start;
-        }
-    }
-
-private:
-    [[noreturn]] void refuse(std::string_view cause) const {
-        refuse_record(batch_, batch_.records.size(), header_, cause);
-    }
-
-    std::optional<std::string_view> take_line() {
-        const std::size_t newline = rest_.find('\n');
-        if (newline == kNowhere && (!is_last_ || rest_.empty())) return std::nullopt;
-        const std::string_view line = rest_.substr(0, newline);
-        rest_.remove_prefix(std::min(rest_.size(), line.size() + 1));
-        return trim_end(line);
-    }
-
-    bool take_record() {
-        header_ = {};
-        const char marker = rest_[0];
-        if (marker != '>' && marker != '@') {
-            refuse(fmt::format("should start with '>' (FASTA) or '@' (FASTQ), not with '{}'",
-                               excerpt(rest_.substr(0, std::min<std::size_t>(20, rest_.find('\n'))))));
-        }
-        const auto line = take_line();
-        if (!line) return false;
-        header_ = line->substr(1);
-        if (header_.find('\r') != kNowhere) refuse("its lines end in a lone CR; save the file with LF or CRLF");
-        if (header_.find('\0') != kNowhere) refuse("is not plain text; save the file as UTF-8");
-        return marker == '>' ? take_fasta_body() : take_fastq_body();
-    }
-
-    bool take_fasta_body() {
-        // A '>' within a line is left in the bases, where packing reports it.
-        std::size_t end = rest_.find('>');
-        while (end != kNowhere && end > 0 && !is_blank(rest_[end - 1])) end = rest_.find('>', end + 1);
-        if (end == kNowhere && !is_last_) return false;
-        const std::string_view lines = rest_.substr(0, end);
-        rest_.remove_prefix(lines.size());
-        batch_.records.push_back({header_, join_lines(lines), {}});
-        return true;
-    }
-
-    // A quality line may start with '@' or '+', so only their number tells where the qualities end.
-    bool take_fastq_body() {
-        const char* const bases_begin = rest_.data();
-        std::size_t base_count = 0;
-        std::optional<std::string_view> line;
-        while ((line = take_line()) && !line->starts_with('+')) {
-            if (line->starts_with('@')) refuse("has no '+' line");
-            base_count += line->size();
-        }
-        if (!line) return unfinished();
-        const std::string_view bases(bases_begin, line->data());
-        const char* const qualities_begin = rest_.data();
-        std::size_t quality_count = 0;
-        while (quality_count < base_count) {
-            if (!(line = take_line())) return unfinished();
-            if (quality_count + line->size() > base_count) {
-                const bool is_next_header = quality_count > 0 && line->starts_with('@');
-                refuse(fmt::format("has {} bases but {} qualities", base_count,
-                                   quality_count + (is_next_header ? 0 : line->size())));
-            }
-            quality_count += line->size();
-        }
-        const std::string_view qualities(qualities_begin, rest_.data());
-        batch_.records.push_back({header_, join_lines(bases, base_count), join_lines(qualities, base_count)});
-        return true;
-    }
-
-    bool unfinished() const {
-        if (is_last_) refuse("is cut short");
-        return false;
-    }
-
-    /// Removes the line endings in place. Knowing the joined size spares a second look at unwrapped text.
-    static std::string_view join_lines(std::string_view lines, std::size_t joined_size = kNowhere) {
-        lines = trim_end(lines);
-        if (lines.size() == joined_size) return lines;
-        char* const begin = const_cast<char*>(lines.data());
-        char* end = begin;
-        while (!lines.empty()) {
-            const std::size_t length = std::min(lines.find('\n'), lines.size());
-            const std::string_view line = trim_end(lines.substr(0, length));
-            if (end != line.data()) std::memmove(end, line.data(), line.size());
-            end += line.size();
-            lines.remove_prefix(std::min(lines.size(), length + 1));
-        }
-        return {begin, end};
-    }
-
-    RecordBatch& batch_;
-    std::string_view rest_;
-    std::string_view header_;
-    bool is_last_;
+/// All that a reader knows between two batches.
+struct Cursor {
+    std::uint64_t offset = 0;  ///< Of the next byte to read: a multiple of kBatchBytes, until the file ends.
+    std::string carried;       ///< The unfinished record before it.
+    bool exhausted = false;
 };
+
+/// A batch that was read before its turn, from a guess at the cursor. It is used only if the guess proves right, so
+/// batches and messages are those of one thread.
+struct alignas(64) EarlyBatch {
+    std::uint64_t offset = 0;
+    std::optional<std::size_t> carried_size;  ///< Empty if there was no guess, or it led to an error.
+    RecordBatch batch;
+    Cursor after;
+};
+
+/// Files that are read side by side share the threads, and so the memory of early batches.
+std::atomic<unsigned> open_readers = 0;
 
 class FastxFormat final : public SequenceReader::Format {
 public:
-    explicit FastxFormat(InputFile file) : file_(std::move(file)) {}
+    explicit FastxFormat(InputFile file) : file_(std::move(file)), plain_size_(file_.plain_size()) { ++open_readers; }
+    ~FastxFormat() override { --open_readers; }
 
     void fill(RecordBatch& batch) override {
-        while (batch.records.empty() && !exhausted_) {
-            if (carried_.size() > 2 * kMaxSequenceLength + kBatchBytes) {
-                refuse_record(batch, 0, {}, fmt::format("has more than {} bases", kMaxSequenceLength));
-            }
-            // Doubling keeps the cost linear for a record that is longer than a batch.
-            const std::size_t capacity = std::max(kBatchBytes, 2 * carried_.size());
-            if (batch.text.size() < capacity) batch.text.resize(capacity);
-            std::ranges::copy(carried_, batch.text.begin());
-            const std::size_t size = carried_.size() + read(batch, carried_.size(), capacity);
-            exhausted_ = size < capacity;
-            std::string_view text(batch.text.data(), size);
-            if (std::exchange(at_start_, false)) text = without_bom(text);
-            carried_ = RecordSplitter(batch, text, exhausted_).split();
+        while (batch.records.empty() && !cursor_.exhausted) {
+            if (!take_early(batch)) advance(cursor_, batch);
         }
+        if (!batch.records.empty()) is_fastq_ = batch.records.back().header.data()[-1] == '@';
     }
 
     const InputFile& file() const override { return file_; }
+    std::uint64_t position() const override { return plain_size_ > 0 ? cursor_.offset : file_.position(); }
 
 private:
-    std::size_t read(RecordBatch& batch, std::size_t begin, std::size_t end) try {
-        return file_.read(batch.text.data() + begin, end - begin);
+    /// Reads on, and adds the records that this completes.
+    void advance(Cursor& cursor, RecordBatch& batch) {
+        const std::size_t carried = cursor.carried.size();
+        if (carried > 2 * kMaxSequenceLength + kBatchBytes) {
+            refuse_record(batch, 0, {}, fmt::format("has more than {} bases", kMaxSequenceLength));
+        }
+        // Doubling keeps the cost linear for a record that is longer than a batch.
+        std::size_t wanted = kBatchBytes * std::max<std::size_t>(1, carried / kBatchBytes);
+        if (cursor.offset == 0 && plain_size_ > 0) wanted = std::min(wanted, plain_size_ + 1);
+        if (batch.text.size() < carried + wanted) batch.text.resize(carried + wanted);
+        std::ranges::copy(cursor.carried, batch.text.begin());
+        const std::size_t count = read(cursor.offset, batch.text.data() + carried, wanted, batch);
+        std::string_view text(batch.text.data(), carried + count);
+        if (cursor.offset == 0) text = without_bom(text);
+        cursor.offset += count;
+        cursor.exhausted = count < wanted;
+        cursor.carried = split_records(text, cursor.exhausted, batch);
+    }
+
+    std::size_t read(std::uint64_t offset, char* buffer, std::size_t size, const RecordBatch& batch) try {
+        return plain_size_ > 0 ? file_.read_at(offset, buffer, size) : file_.read(buffer, size);
     } catch (const InputError& error) {
         throw InputError("{} (at or after record {})", error.what(), batch.first + 1);
     }
 
+    /// Looks ever further back from the cursor's offset for a record's start, and follows the records from there.
+    bool guess_carried(Cursor& cursor, RecordBatch& scratch) const {
+        if (scratch.text.size() < kBatchBytes) scratch.text.resize(kBatchBytes);
+        for (std::size_t reach = kBatchBytes / 64; reach <= kBatchBytes; reach *= 2) {
+            const std::string_view text(scratch.text.data(),
+                                        file_.read_at(cursor.offset - reach, scratch.text.data(), reach));
+            const std::size_t start = guess_record_start(text, *is_fastq_);
+            if (start == std::string_view::npos) continue;
+            cursor.carried = split_records(text.substr(start), false, scratch);
+            return true;
+        }
+        return false;
+    }
+
+    void read_early(EarlyBatch& early) try {
+        early.carried_size.reset();
+        early.after.offset = early.offset;
+        if (early.offset == cursor_.offset) {
+            early.after.carried = cursor_.carried;
+        } else if (!guess_carried(early.after, early.batch)) {
+            return;
+        }
+        const std::size_t carried_size = early.after.carried.size();
+        early.batch.records.clear();
+        advance(early.after, early.batch);
+        early.carried_size = carried_size;
+    } catch (const InputError&) {
+        // A true fault is met again in its turn, when the record's number is known.
+    }
+
+    /// Reads a batch on each thread that this file may count on.
+    void read_ahead() {
+        if (!is_fastq_ || cursor_.offset >= plain_size_ || cursor_.carried.size() > kBatchBytes) return;
+        const std::size_t count =
+            std::min<std::uint64_t>(worker_count() / open_readers, (plain_size_ - cursor_.offset) / kBatchBytes);
+        if (count < 2) return;
+        early_.resize(count);
+        for (std::size_t i = 0; i < count; ++i) early_[i].offset = cursor_.offset + i * kBatchBytes;
+        parallel_for(count, [&](std::size_t i) { read_early(early_[i]); });
+    }
+
+    bool take_early(RecordBatch& batch) {
+        if (early_.empty() || cursor_.offset > early_.back().offset) read_ahead();
+        const auto early = std::ranges::find(early_, cursor_.offset, &EarlyBatch::offset);
+        if (early == early_.end() || early->carried_size != cursor_.carried.size()) return false;
+        batch.text.swap(early->batch.text);
+        batch.records.swap(early->batch.records);
+        std::swap(cursor_, early->after);
+        return true;
+    }
+
     InputFile file_;
-    std::string carried_;
-    bool at_start_ = true;
-    bool exhausted_ = false;
+    const std::uint64_t plain_size_;  ///< 0 for a pipe or a compressed file, which can only be read in order.
+    Cursor cursor_;
+    std::optional<bool> is_fastq_;  ///< Known from the first record on.
+    std::vector<EarlyBatch> early_;
 };
 
 }  // namespace

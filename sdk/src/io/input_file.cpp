@@ -13,6 +13,11 @@
 #include "magloom/parallel.hpp"
 
 namespace magloom {
+namespace {
+[[noreturn]] void refuse(const std::string& path) {
+    throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
+}
+}  // namespace
 
 // The file is opened here, because htslib would take "https:" or "s3:" in a name for an address.
 InputFile::InputFile(const std::string& path) : state_(std::make_unique<State>()) {
@@ -20,21 +25,20 @@ InputFile::InputFile(const std::string& path) : state_(std::make_unique<State>()
     state.path = path;
     state.descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (state.descriptor >= 0) state.raw.reset(hdopen(state.descriptor, "r"));
-    if (!state.raw || hts_detect_format(state.raw.get(), &state.format) != 0) {
-        throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
-    }
+    if (!state.raw || hts_detect_format(state.raw.get(), &state.format) != 0) refuse(path);
     const htsCompression compression = state.format.compression;
     if (compression == bzip2_compression || compression == xz_compression || compression == zstd_compression) {
         throw InputError("{}: is compressed with bzip2, xz or zstd; unpack it, or use gzip", path);
     }
 }
 
+InputFile::InputFile(std::unique_ptr<State> state) : state_(std::move(state)) {}
 InputFile::InputFile(InputFile&&) noexcept = default;
 InputFile::~InputFile() = default;
 
 std::size_t InputFile::State::read_raw(char* buffer, std::size_t size) const {
     const ssize_t count = hread(raw.get(), buffer, size);
-    if (count < 0) throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
+    if (count < 0) refuse(path);
     return count;
 }
 
@@ -60,6 +64,22 @@ std::size_t InputFile::read(char* buffer, std::size_t size) {
             state.path, [&state](char* input, std::size_t wanted) { return state.read_raw(input, wanted); });
     }
     return state.gzip->read(buffer, size);
+}
+
+std::uint64_t InputFile::plain_size() const {
+    return state_->format.compression == no_compression ? stored_size(state_->path) : 0;
+}
+
+std::size_t InputFile::read_at(std::uint64_t offset, char* buffer, std::size_t size) const {
+    std::size_t filled = 0;
+    while (filled < size) {
+        const ssize_t count =
+            pread(state_->descriptor, buffer + filled, size - filled, static_cast<off_t>(offset + filled));
+        if (count == 0) break;
+        if (count < 0 && errno != EINTR) refuse(state_->path);
+        if (count > 0) filled += count;
+    }
+    return filled;
 }
 
 const std::string& InputFile::path() const { return state_->path; }

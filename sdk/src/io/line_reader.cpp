@@ -3,7 +3,44 @@
 #include <algorithm>
 #include <cstring>
 
+#include "input_state.hpp"
+
 namespace magloom {
+namespace {
+
+/// Counts in bytes, which compilers turn into vector code several times as fast as that of std::count.
+std::uint64_t count_newlines(std::string_view text) {
+    constexpr std::size_t kRun = 240;
+    std::uint64_t total = 0;
+    for (; text.size() >= kRun; text.remove_prefix(kRun)) {
+        std::uint8_t count = 0;
+        for (std::size_t i = 0; i < kRun; ++i) count += text[i] == '\n' ? 1 : 0;
+        total += count;
+    }
+    return total + std::ranges::count(text, '\n');
+}
+
+/// Removes and returns the last of some whole lines.
+std::string_view take_last_line(std::string_view& lines) {
+    lines.remove_suffix(1);
+    const std::string_view line = lines.substr(lines.rfind('\n') + 1);
+    lines.remove_suffix(line.size());
+    return line.ends_with('\r') ? line.substr(0, line.size() - 1) : line;
+}
+
+/// The longest start of an unfinished text that makes a part.
+std::string_view up_to_last_cut(std::string_view text, LineReader::MayCut may_cut) {
+    text = text.substr(0, text.rfind('\n') + 1);
+    if (!may_cut || text.empty()) return text;
+    for (std::string_view after = take_last_line(text); !text.empty();) {
+        const std::string_view part = text;
+        const std::string_view before = take_last_line(text);
+        if (may_cut(before, std::exchange(after, before))) return part;
+    }
+    return {};
+}
+
+}  // namespace
 
 std::string_view without_bom(std::string_view text) { return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text; }
 
@@ -51,6 +88,43 @@ bool LineReader::next(std::string_view& line) {
         if (++line_number_ == 1) line = without_bom(line);
         return true;
     }
+}
+
+void LineReader::put_back(std::string_view line) {
+    begin_ = line.data() - buffer_.data();
+    --line_number_;
+}
+
+LineReader LineReader::empty_part() const {
+    auto state = std::make_unique<InputFile::State>();
+    state->path = file_.path();
+    LineReader part{InputFile(std::move(state))};
+    part.exhausted_ = true;
+    return part;
+}
+
+bool LineReader::move_lines_to(LineReader& part, MayCut may_cut) {
+    std::string_view lines;
+    for (;; refill()) {
+        const std::string_view rest(buffer_.data() + begin_, end_ - begin_);
+        lines = exhausted_ ? rest : up_to_last_cut(rest, may_cut);
+        if (exhausted_ || !lines.empty()) break;
+    }
+    // The buffers trade places, so only what follows the cut is copied.
+    part.buffer_.swap(buffer_);
+    part.begin_ = std::exchange(begin_, 0);
+    part.end_ = part.begin_ + lines.size();
+    end_ -= part.end_;
+    if (buffer_.size() < end_) buffer_.resize(end_);
+    std::copy_n(part.buffer_.data() + part.end_, end_, buffer_.data());
+    part.line_number_ = line_number_;
+    line_number_ += count_newlines(lines) + (lines.empty() || lines.ends_with('\n') ? 0 : 1);
+    return !lines.empty();
+}
+
+bool LineReader::next_part(std::optional<LineReader>& part, MayCut may_cut) {
+    if (!part) part.emplace(empty_part());
+    return move_lines_to(*part, may_cut);
 }
 
 }  // namespace magloom

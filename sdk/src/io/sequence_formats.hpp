@@ -16,6 +16,7 @@ public:
     /// Adds at least one record to an empty batch, unless the file has ended.
     virtual void fill(RecordBatch& batch) = 0;
     virtual const InputFile& file() const = 0;
+    virtual std::uint64_t position() const { return file().position(); }
 };
 
 std::unique_ptr<SequenceReader::Format> open_fastx(InputFile file);

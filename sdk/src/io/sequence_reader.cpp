@@ -10,8 +10,9 @@ namespace magloom {
 
 std::string_view SequenceRecord::name() const {
     const auto blank = [](char letter) { return letter == ' ' || letter == '\t'; };
-    const auto* const begin = std::ranges::find_if_not(header, blank);
-    return {begin, std::find_if(begin, header.end(), blank)};
+    std::string_view word(std::ranges::find_if_not(header, blank), header.end());
+    word = word.substr(0, word.find(' '));
+    return word.substr(0, word.find('\t'));
 }
 
 void SequenceRecord::append_to(std::string& text, bool as_fastq) const {
@@ -51,7 +52,8 @@ bool SequenceReader::next(RecordBatch& batch) {
     records_ += batch.records.size();
     for (std::size_t i = 0; i < batch.records.size(); ++i) {
         const SequenceRecord& record = batch.records[i];
-        if (record.name().empty()) refuse_record(batch, i, {}, "has no name");
+        if (record.header.empty() || (record.header[0] <= ' ' && record.name().empty()))
+            refuse_record(batch, i, {}, "has no name");
         if (record.bases.size() > kMaxSequenceLength) {
             refuse_record(batch, i, record.header, fmt::format("has more than {} bases", kMaxSequenceLength));
         }
@@ -59,6 +61,6 @@ bool SequenceReader::next(RecordBatch& batch) {
     return !batch.records.empty();
 }
 
-std::uint64_t SequenceReader::position() const { return format_->file().position(); }
+std::uint64_t SequenceReader::position() const { return format_->position(); }
 
 }  // namespace magloom

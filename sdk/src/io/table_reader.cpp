@@ -1,6 +1,7 @@
 #include "magloom/io/table_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -11,9 +12,13 @@ namespace {
 
 constexpr std::size_t kSampledRows = 50;
 
-std::string_view trimmed(std::string_view text, std::string_view padding = " \t") {
+std::string_view trimmed(std::string_view text, std::string_view padding) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));
     return text.substr(0, text.find_last_not_of(padding) + 1);
+}
+
+std::string_view without_spaces(std::string_view cell) {
+    return !cell.empty() && cell.front() > ' ' && cell.back() > ' ' ? cell : trimmed(cell, " \t");
 }
 
 bool is_blank(std::string_view line) { return line.find_first_not_of(" \t,;\"") == std::string_view::npos; }
@@ -25,7 +30,29 @@ bool is_comment(std::string_view line) {
     return line.starts_with('#') || line.starts_with("```") || (cami_key && !line.starts_with("@@"));
 }
 
-bool is_row(std::string_view line) { return !is_blank(line) && !is_comment(line); }
+bool is_row(std::string_view line) {
+    return (!line.empty() && std::isalnum(static_cast<unsigned char>(line[0]))) ||
+           (!is_blank(line) && !is_comment(line));
+}
+
+/// Cells are a few letters long, too short for memchr to pay, so the separators are listed first without a branch.
+void split_unquoted(std::string_view line, char separator, std::vector<std::string_view>& cells) {
+    std::array<std::uint8_t, 256> places;
+    const char* cell = line.data();
+    for (std::size_t done = 0; done < line.size(); done += places.size()) {
+        const std::string_view window = line.substr(done, places.size());
+        std::size_t found = 0;
+        for (std::size_t i = 0; i < window.size(); ++i) {
+            places[found] = static_cast<std::uint8_t>(i);
+            found += window[i] == separator ? 1 : 0;
+        }
+        for (std::size_t i = 0; i < found; ++i) {
+            const char* const end = window.data() + places[i];
+            cells.push_back(without_spaces({std::exchange(cell, end + 1), end}));
+        }
+    }
+    cells.push_back(without_spaces({cell, line.data() + line.size()}));
+}
 
 /// Moves a quoted cell from the front of `rest` to the end of `text`. False if the quote is never closed.
 bool unquote(std::string_view& rest, std::string& text) {
@@ -37,6 +64,24 @@ bool unquote(std::string_view& rest, std::string& text) {
         text += rest[i];
     }
     return false;
+}
+
+/// The cells that were quoted point into `unquoted`. False if a quote is never closed.
+bool split_any(std::string_view line, char separator, std::string& unquoted, std::vector<std::string_view>& cells) {
+    unquoted.clear();
+    unquoted.reserve(line.size());  // So that it never moves under the cells.
+    const bool spaced = separator == ' ';
+    for (;;) {
+        line.remove_prefix(std::min(line.size(), line.find_first_not_of(spaced ? " \t" : " ")));
+        const std::size_t quote_begin = unquoted.size();
+        const bool quoted = line.starts_with('"');
+        if (quoted && !unquote(line, unquoted)) return false;
+        const std::size_t end = spaced ? line.find_first_of(" \t") : line.find(separator);
+        if (quoted) unquoted += line.substr(0, end);
+        cells.push_back(without_spaces(quoted ? std::string_view(unquoted).substr(quote_begin) : line.substr(0, end)));
+        if (end == std::string_view::npos) return true;
+        line.remove_prefix(end + 1);
+    }
 }
 
 }  // namespace
@@ -60,19 +105,10 @@ TableReader::TableReader(const std::string& path) : lines_(path) {
 
 bool TableReader::split(std::string_view line) {
     cells_.clear();
-    unquoted_.clear();
-    unquoted_.reserve(line.size());  // So that it never moves under the cells.
-    const bool spaced = separator_ == ' ';
-    for (;;) {
-        line.remove_prefix(std::min(line.size(), line.find_first_not_of(spaced ? " \t" : " ")));
-        const std::size_t quote_begin = unquoted_.size();
-        const bool quoted = line.starts_with('"');
-        if (quoted && !unquote(line, unquoted_)) return false;
-        const std::size_t end = spaced ? line.find_first_of(" \t") : line.find(separator_);
-        if (quoted) unquoted_ += line.substr(0, end);
-        cells_.push_back(trimmed(quoted ? std::string_view(unquoted_).substr(quote_begin) : line.substr(0, end)));
-        if (end == std::string_view::npos) break;
-        line.remove_prefix(end + 1);
+    if (separator_ != ' ' && line.find('"') == std::string_view::npos) {
+        split_unquoted(line, separator_, cells_);
+    } else if (!split_any(line, separator_, unquoted_, cells_)) {
+        return false;
     }
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     return true;
@@ -139,6 +175,17 @@ bool TableReader::next() {
         if (!split(line)) fail("a quotation mark is not closed on its line: {}", excerpt(line));
         return true;
     }
+}
+
+bool TableReader::next_part(std::optional<TableReader>& part) {
+    if (!part) part.emplace(TableReader(lines_.empty_part()));
+    const bool has_lines = lines_.move_lines_to(part->lines_, nullptr);
+    part->opening_ = std::exchange(opening_, {});
+    part->line_number_ = std::exchange(line_number_, lines_.line_number());
+    part->first_line_ = first_line_;
+    part->separator_ = separator_;
+    cells_.clear();
+    return has_lines || part->line_number_ < part->opening_.size();
 }
 
 std::optional<std::size_t> TableReader::find(std::initializer_list<std::string_view> words) const {

@@ -1,6 +1,7 @@
 #include "magloom/name_joiner.hpp"
 
 #include "magloom/error.hpp"
+#include "magloom/parallel.hpp"
 #include "support/catch.hpp"
 
 using namespace magloom;
@@ -47,4 +48,19 @@ TEST_CASE("strangers are shown beside the items' names") {
     for (const char* name : {"a", "b"}) joiner.join(name);
     CHECK_NOTHROW(joiner.require_most());
     CHECK_THROWS_AS(joiner.require_all(), InputError);
+}
+
+TEST_CASE("of equal names the first is found, however many threads index them") {
+    constexpr std::uint32_t kDistinct = 20'000;
+    Items items;
+    for (std::uint32_t row = 0; row < 4 * kDistinct; ++row) items.names.push_back(std::to_string(row % kDistinct));
+    with_threads(4, [&] {
+        NameIndex index(items.names);
+        CHECK(index.distinct_count() == kDistinct);
+        CHECK(first_repeat(items.names, index) == kDistinct);
+        std::uint32_t row = 0;
+        while (row < kDistinct && index.find(items.names[row]) == row) ++row;
+        CHECK(row == kDistinct);
+        CHECK(!index.find("-1"));
+    });
 }

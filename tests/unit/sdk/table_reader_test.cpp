@@ -1,5 +1,6 @@
 #include "magloom/io/table_reader.hpp"
 
+#include "magloom/io/parallel_text.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 
@@ -45,6 +46,29 @@ TEST_CASE("rows past the sampled opening keep their line numbers") {
     TableReader table(folder.write("table", text));
     while (table.next()) REQUIRE(table.whole_number(1, "line") == table.line_number());
     CHECK(table.line_number() == 200);
+}
+
+TEST_CASE("the rest of a table is read in parts, and its first fault is the one named") {
+    const int last = GENERATE(10, 30'000);
+    const int read_before = GENERATE(0, 1, 70);
+    std::string text = "title\n";
+    for (int i = 2; i <= last; ++i) text += fmt::format("{:x>40},{}\n", "", i);
+    const test::TempDir folder;
+    const auto count_rows = [&](const std::string& content) {
+        TableReader table(folder.write("table", content));
+        int count = 0;
+        while (count < read_before && table.next()) ++count;
+        const auto parse = [](TableReader& rows, int& found) {
+            for (; rows.next(); ++found) {
+                if (rows.whole_number(1, "line") != rows.line_number()) rows.fail("misnumbered");
+            }
+        };
+        with_threads(4, [&] { read_in_parts<int>(table, parse, [&](int found) { count += found; }); });
+        return count;
+    };
+    CHECK(count_rows(text) == last - 1);
+    if (last < read_before) return;
+    CHECK_THROWS_WITH(count_rows(text + text), Catch::Contains(fmt::format("line {}: the line is missing", last + 1)));
 }
 
 TEST_CASE("numbers are plain, or refused with their place") {

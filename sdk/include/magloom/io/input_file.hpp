@@ -17,6 +17,11 @@ public:
     /// Fills the buffer, unless the file ends first. Returns the number of bytes read.
     std::size_t read(char* buffer, std::size_t size);
 
+    /// The size of a file that is neither compressed nor a pipe, and 0 for any other.
+    std::uint64_t plain_size() const;
+    /// Reads such a file from `offset`, on any number of threads at once. It does not move position().
+    std::size_t read_at(std::uint64_t offset, char* buffer, std::size_t size) const;
+
     const std::string& path() const;
     /// True for SAM, BAM and CRAM, which AlignmentFile decodes.
     bool holds_alignments() const;
@@ -25,7 +30,9 @@ public:
 
 private:
     friend class AlignmentFile;
+    friend class LineReader;
     struct State;
+    explicit InputFile(std::unique_ptr<State> state);
     std::unique_ptr<State> state_;
 };
 

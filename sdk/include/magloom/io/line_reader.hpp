@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,6 +21,15 @@ public:
     /// The line is valid until the next call.
     bool next(std::string_view& line);
 
+    /// Makes the next call return the last line again. `line` is that line, or what is left of it after trimming.
+    void put_back(std::string_view line);
+
+    /// Whether a part may end between two lines.
+    using MayCut = bool (*)(std::string_view before, std::string_view after);
+    /// Hands the next few hundred kilobytes of lines to a reader of their own, which keeps their numbers and may be
+    /// used on another thread. False, with an empty part, at the end of the file. See read_in_parts().
+    bool next_part(std::optional<LineReader>& part, MayCut may_cut = nullptr);
+
     /// Of the last line returned, counted from 1.
     std::uint64_t line_number() const { return line_number_; }
     const InputFile& file() const { return file_; }
@@ -32,6 +42,11 @@ public:
     }
 
 private:
+    friend class TableReader;
+    explicit LineReader(InputFile file) : file_(std::move(file)) {}
+    /// A reader with this one's path, and no lines.
+    LineReader empty_part() const;
+    bool move_lines_to(LineReader& part, MayCut may_cut);
     void refill();
 
     InputFile file_;

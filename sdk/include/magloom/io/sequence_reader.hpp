@@ -37,7 +37,7 @@ struct RecordBatch {
 
 /// Reads FASTA or FASTQ (plain, gzip or bgzip; wrapped or not), or the primary records of SAM, BAM or unaligned CRAM.
 /// A truncated or malformed file is an InputError that names the file and the record.
-/// Use next() as the first phase of ordered_pipeline(): it does only the work that cannot be shared among threads.
+/// Use next() as the first phase of ordered_pipeline(). In a plain file, it finds the records on all threads.
 class SequenceReader {
 public:
     explicit SequenceReader(const std::string& path);

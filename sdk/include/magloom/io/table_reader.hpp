@@ -24,6 +24,9 @@ public:
     /// Moves to the next row. Cells are valid until the next call.
     bool next();
 
+    /// Like LineReader::next_part(), for the rows after the current one.
+    bool next_part(std::optional<TableReader>& part);
+
     /// The row's cells, without empty ones at its end.
     std::size_t size() const { return cells_.size(); }
     /// Empty past the end of the row.
@@ -52,6 +55,7 @@ public:
     }
 
 private:
+    explicit TableReader(LineReader lines) : lines_(std::move(lines)) {}
     void choose_separator();
     void skip_preamble();
     bool split(std::string_view line);
