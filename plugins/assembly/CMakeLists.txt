@@ -1,1 +1,1 @@
-shipped_plugin()
+shipped_plugin(PkgConfig::hwy PkgConfig::hwy_contrib)

@@ -1,4 +1,4 @@
-#include "graph_builder.hpp"
+#include "graph_part.hpp"
 #include "magloom/io/sequence_reader.hpp"
 #include "text.hpp"
 
@@ -7,7 +7,7 @@ namespace {
 
 class GfaParser {
 public:
-    GfaParser(const LineReader& lines, GraphBuilder& builder) : lines_(lines), builder_(builder) {}
+    GfaParser(const LineReader& lines, GraphPart& part) : lines_(lines), part_(part) {}
 
     void parse(std::string_view line) {
         if (line.size() > 1 && line[1] == ' ' && std::string_view("SLJPW").find(line[0]) != std::string_view::npos) {
@@ -18,7 +18,7 @@ public:
             segment(line);
         } else if (type == "L" || type == "J") {
             const Strand from = linked_strand(line);
-            builder_.link(from, linked_strand(line));
+            part_.links.push_back({from, linked_strand(line)});
         } else if (type == "P") {
             path(line);
         } else if (type == "W") {
@@ -52,14 +52,14 @@ private:
         }
         if (length > kMaxSequenceLength) lines_.fail("a segment may have at most {} bases", kMaxSequenceLength);
         if (std::isnan(depth) && length > 0) depth = kmers / length;
-        builder_.declare(name, bases, static_cast<std::uint32_t>(length), static_cast<float>(depth));
+        part_.declare(place_of(lines_), name, bases, static_cast<std::uint32_t>(length), static_cast<float>(depth));
     }
 
     Strand linked_strand(std::string_view& fields) {
         const std::string_view name = take_field(fields);
         const std::string_view sign = take_field(fields);
         if (sign != "+" && sign != "-") lines_.fail("a link needs two segments, each followed by + or -");
-        return builder_.mention(name, sign == "-");
+        return part_.mention(lines_, name, sign == "-");
     }
 
     void path(std::string_view fields) {
@@ -69,9 +69,9 @@ private:
             if (!step.ends_with('+') && !step.ends_with('-')) {
                 lines_.fail("the path step '{}' does not end in + or -", excerpt(step));
             }
-            named.steps.push_back(builder_.mention(step.substr(0, step.size() - 1), step.ends_with('-')));
+            named.steps.push_back(part_.mention(lines_, step.substr(0, step.size() - 1), step.ends_with('-')));
         }
-        builder_.add_path(std::move(named));
+        part_.paths.push_back(std::move(named));
     }
 
     /// The fields are sample, haplotype, sequence, start, end and walk.
@@ -83,23 +83,21 @@ private:
         if (!steps.starts_with('>') && !steps.starts_with('<')) lines_.fail("a walk must start with > or <");
         while (!steps.empty()) {
             const std::string_view step = steps.substr(0, steps.find_first_of("><", 1));
-            named.steps.push_back(builder_.mention(step.substr(1), step[0] == '<'));
+            named.steps.push_back(part_.mention(lines_, step.substr(1), step[0] == '<'));
             steps.remove_prefix(step.size());
         }
-        builder_.add_path(std::move(named));
+        part_.paths.push_back(std::move(named));
     }
 
     const LineReader& lines_;
-    GraphBuilder& builder_;
+    GraphPart& part_;
 };
 
 }  // namespace
 
-void parse_gfa(LineReader& lines, std::string_view line, GraphBuilder& builder) {
-    GfaParser parser(lines, builder);
-    do {
-        parser.parse(line);
-    } while (next_record(lines, line));
+void parse_gfa(LineReader& lines, GraphPart& part) {
+    GfaParser parser(lines, part);
+    for (std::string_view line; next_record(lines, line);) parser.parse(line);
 }
 
 }  // namespace magloom::assembly

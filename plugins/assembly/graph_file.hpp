@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,8 +26,9 @@ struct NamedPath {
 /// A graph as its file states it, before it is tied to the contigs.
 struct GraphFile {
     std::string path;
-    Assembly graph;         ///< Without the rows of contigs.
-    PackedBatch sequences;  ///< Of each segment; empty ones where the file has none.
+    Assembly graph;                                           ///< Without the rows of contigs.
+    std::vector<PackedSequence> sequences;                    ///< Of each segment; empty ones where the file has none.
+    std::vector<std::shared_ptr<const PackedBatch>> storage;  ///< What they point into.
     std::vector<NamedPath> paths;
 };
 

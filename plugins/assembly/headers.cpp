@@ -1,6 +1,7 @@
 #include "headers.hpp"
 
 #include "magloom/io/sequence_reader.hpp"
+#include "magloom/parallel.hpp"
 #include "text.hpp"
 
 namespace magloom::assembly {
@@ -29,13 +30,16 @@ void add_header_facts(const std::string& fasta, const Items& contigs, Assembly& 
         for (std::size_t contig = 0; contig < contigs.size(); ++contig) record(contigs.names[contig], contig, assembly);
         return;
     }
-    const NameIndex index(contigs.names);
     SequenceReader reader(fasta);
-    for (RecordBatch batch; reader.next(batch);) {
-        for (const SequenceRecord& entry : batch.records) {
-            if (const auto contig = index.find(entry.name())) record(entry.header, *contig, assembly);
+    const auto record_batch = [&](const RecordBatch& batch) {
+        for (std::size_t i = 0, contig = batch.first; i < batch.records.size(); ++i, ++contig) {
+            const SequenceRecord& entry = batch.records[i];
+            if (contig < contigs.size() && entry.name() == contigs.names[contig])
+                record(entry.header, contig, assembly);
         }
-    }
+    };
+    ordered_pipeline<RecordBatch>([&](RecordBatch& batch) { return reader.next(batch); }, record_batch,
+                                  [](const RecordBatch& /*batch*/) {});
 }
 
 }  // namespace magloom::assembly

@@ -1,10 +1,13 @@
 #include "megahit.hpp"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <charconv>
 #include <numeric>
 
 #include "graph_file.hpp"
+#include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
 #include "placement.hpp"
 #include "strand_view.hpp"
@@ -12,11 +15,9 @@
 namespace magloom::assembly {
 namespace {
 
-/// A strand's first or last bases, as a 64-bit hash. The hash is 0 if the contig is too short or they hold an N.
-struct End {
-    std::uint64_t hash = 0;
-    Strand strand;
-};
+/// `hi` is the hash of a strand's first or last bases, or 0 if the contig is too short or they hold an N.
+/// `lo` is the strand's code.
+using End = hwy::uint128_t;
 
 std::uint64_t hash_bases(const StrandView& view, std::uint32_t start, std::uint32_t count) {
     const std::uint32_t begin = view.reverse ? view.length() - start - count : start;
@@ -29,9 +30,22 @@ std::uint64_t hash_bases(const StrandView& view, std::uint32_t start, std::uint3
     return hash;
 }
 
-std::span<const End> with_hash(const std::vector<End>& sorted, std::uint64_t hash) {
-    return {std::ranges::lower_bound(sorted, hash, {}, &End::hash),
-            std::ranges::upper_bound(sorted, hash, {}, &End::hash)};
+/// Removes and returns the ends with this hash, and removes those before them.
+std::span<const End> take_run(std::span<const End>& sorted, std::uint64_t hash) {
+    const auto begin = std::ranges::find_if(sorted, [&](const End& end) { return end.hi >= hash; });
+    const auto after = std::find_if(begin, sorted.end(), [&](const End& end) { return end.hi > hash; });
+    sorted = {after, sorted.end()};
+    return {begin, after};
+}
+
+void link_all(std::span<const End> ends, std::span<const End> starts, Assembly& assembly) {
+    for (const End& end : ends) {
+        for (const End& start : starts) {
+            const Link link{{static_cast<std::uint32_t>(end.lo)}, {static_cast<std::uint32_t>(start.lo)}};
+            assembly.links.push_back(link);
+            if (link.from == link.to) assembly.circular[link.from.segment()] = 1;
+        }
+    }
 }
 
 }  // namespace
@@ -61,23 +75,23 @@ Assembly graph_from_overlaps(const Items& contigs, const Reads& bases, std::uint
             for (const bool reverse : {false, true}) {
                 const Strand strand = Strand::of(static_cast<std::uint32_t>(batch.first + i), reverse);
                 const StrandView view{batch[i], reverse};
-                starts[strand.code] = {hash_bases(view, 0, overlap), strand};
-                ends[strand.code] = {hash_bases(view, view.length() - overlap, overlap), strand};
+                starts[strand.code] = {.lo = strand.code, .hi = hash_bases(view, 0, overlap)};
+                ends[strand.code] = {.lo = strand.code, .hi = hash_bases(view, view.length() - overlap, overlap)};
             }
         }
     });
-    std::ranges::sort(starts, {}, &End::hash);
-    std::ranges::sort(ends, {}, &End::hash);
+    parallel_for(2, [&](std::size_t side) {
+        std::vector<End>& unsorted = side == 0 ? starts : ends;
+        hwy::Sorter()(unsorted.data(), unsorted.size(), hwy::SortAscending());
+    });
 
     Assembly assembly = without_graph(contigs.size());
-    for (const End& end : ends) {
-        const auto following = with_hash(starts, end.hash);
-        if (end.hash == 0 || following.empty() || following.size() > kMostBranches) continue;
-        if (with_hash(ends, end.hash).size() > kMostBranches) continue;
-        for (const End& start : following) {
-            assembly.links.push_back({end.strand, start.strand});
-            if (end.strand == start.strand) assembly.circular[end.strand.segment()] = 1;
-        }
+    for (std::span<const End> later_ends = ends, later_starts = starts; !later_ends.empty();) {
+        const std::uint64_t hash = later_ends[0].hi;
+        const auto leaving = take_run(later_ends, hash);
+        const auto entering = take_run(later_starts, hash);
+        if (hash != 0 && std::max(leaving.size(), entering.size()) <= kMostBranches)
+            link_all(leaving, entering, assembly);
     }
     normalise_links(assembly.links);
     assembly.segment_names = contigs.names;

@@ -20,10 +20,11 @@ bool similar_length(std::uint64_t stated, std::uint64_t actual) {
 bool place_by_paths_file(const std::string& path, GraphFile& file, const Items& contigs, ContigPaths& paths) {
     NameJoiner joiner(contigs, path);
     bool any_found = false;
+    std::optional<std::uint32_t> contig;
     for (NamedPath& named : read_paths(path, file)) {
-        const auto contig = joiner.find(named.name);
+        contig = joiner.find_after(contig, named.name);
         const bool polished = contig && named.length && similar_length(*named.length, contigs.lengths[*contig]);
-        joiner.join(named.name, polished ? std::nullopt : named.length);
+        joiner.join_found(named.name, contig, polished ? std::nullopt : named.length);
         if (!contig) continue;
         if (!paths[*contig].empty()) throw InputError("{}: '{}' has two paths", path, excerpt(named.name));
         any_found = true;
@@ -51,12 +52,12 @@ void place_by_own_paths(const GraphFile& file, const Items& contigs, ContigPaths
 
 /// Names are trusted only if nearly all lengths agree, since Canu's unitigs and old Flye's edges have contigs' names.
 void place_by_segment_names(const GraphFile& file, const Items& contigs, ContigPaths& paths) {
-    const NameJoiner joiner(contigs, file.path);
+    const auto found = NameJoiner(contigs, file.path).find_all(file.graph.segment_names);
     std::vector<std::pair<std::uint32_t, std::uint32_t>> agreeing;
     std::size_t disagreeing = 0;
     for (std::uint32_t segment = 0; segment < file.graph.segment_count(); ++segment) {
         const std::string_view name = file.graph.segment_names[segment];
-        const auto contig = joiner.find(name);
+        const auto contig = found[segment];
         if (!contig || !paths[*contig].empty()) continue;
         // The edge NODE_5 of a FASTG file is not the contig NODE_5_length_....
         if (name.starts_with("NODE_") && name != contigs.names[*contig]) continue;

@@ -126,9 +126,7 @@ private:
 
 void match_by_sequence(const GraphFile& file, const Reads& contigs, std::vector<std::vector<Strand>>& paths) {
     if (std::ranges::none_of(paths, &std::vector<Strand>::empty)) return;
-    bool has_bases = false;
-    for (std::size_t i = 0; i < file.sequences.size(); ++i) has_bases |= file.sequences[i].length > 0;
-    if (!has_bases) return;
+    if (std::ranges::none_of(file.sequences, &PackedSequence::length)) return;
 
     const SegmentFinder finder(file);
     contigs.for_each_batch([&](std::size_t, const PackedBatch& batch) {

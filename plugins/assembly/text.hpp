@@ -17,7 +17,7 @@ inline std::string_view take_field(std::string_view& text, char separator = '\t'
 
 /// The same for any of several separators.
 inline std::string_view take_field(std::string_view& text, std::string_view separators) {
-    const std::string_view field = text.substr(0, text.find_first_of(separators));
+    const std::string_view field(text.begin(), std::ranges::find_first_of(text, separators));
     text.remove_prefix(std::min(text.size(), field.size() + 1));
     return field;
 }
@@ -25,7 +25,7 @@ inline std::string_view take_field(std::string_view& text, std::string_view sepa
 /// Skips to the next line with anything on it but a comment, and drops the spaces around it.
 inline bool next_record(LineReader& lines, std::string_view& line) {
     while (lines.next(line)) {
-        line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
+        while (line.starts_with(' ') || line.starts_with('\t')) line.remove_prefix(1);
         line = line.substr(0, line.find_last_not_of(' ') + 1);
         if (!line.empty() && line[0] != '#' && !line.starts_with("```")) return true;
     }
@@ -37,7 +37,8 @@ inline float number_after(std::string_view text, std::string_view key) {
     const std::size_t at = text.find(key);
     if (at == std::string_view::npos) return NAN;
     text.remove_prefix(at + key.size());
-    return static_cast<float>(parse_number(text.substr(0, text.find_first_not_of("0123456789."))).value_or(NAN));
+    const auto is_numeral = [](char letter) { return letter == '.' || (letter >= '0' && letter <= '9'); };
+    return static_cast<float>(parse_number({text.begin(), std::ranges::find_if_not(text, is_numeral)}).value_or(NAN));
 }
 
 }  // namespace magloom::assembly

@@ -1,5 +1,7 @@
 #include "assign.hpp"
 
+#include <algorithm>
+
 #include "magloom/error.hpp"
 #include "magloom/io/line_reader.hpp"
 #include "magloom/name_joiner.hpp"
@@ -51,15 +53,35 @@ bool names_any(const Listing& listing, const NameJoiner& joiner) {
 }
 
 std::vector<std::uint32_t> join_binned_rows(const Listing& listing, NameJoiner& joiner) {
+    const auto found = joiner.find_all(listing.rows.names);
     std::vector<std::uint32_t> item_of_row(listing.rows.size(), kNoItem);
     for (std::size_t row = 0; row < item_of_row.size(); ++row) {
         if (listing.groups.groups[row] == Labels::kNone) continue;
         const std::uint32_t length = listing.rows.lengths[row];
-        item_of_row[row] =
-            joiner.join(listing.rows.names[row], length > 0 ? std::optional(length) : std::nullopt).value_or(kNoItem);
+        joiner.join_found(listing.rows.names[row], found[row], length > 0 ? std::optional(length) : std::nullopt);
+        item_of_row[row] = found[row].value_or(kNoItem);
     }
     joiner.require_all();
     return item_of_row;
+}
+
+/// Numbers the names of the rows that are in a group, and lists the first such row of each name in `first_rows`.
+std::vector<std::uint32_t> number_binned_names(const Listing& listing, std::vector<std::uint32_t>& first_rows) {
+    const StringTable& names = listing.rows.names;
+    const NameIndex index(names);
+    const bool repeats = index.distinct_count() < names.size();
+    std::vector<std::uint32_t> numbers(names.size(), kNoItem);
+    std::vector<std::uint32_t> number_of_name(repeats ? names.size() : 0, kNoItem);
+    for (std::uint32_t row = 0; row < names.size(); ++row) {
+        if (listing.groups.groups[row] == Labels::kNone) continue;
+        std::uint32_t& number = repeats ? number_of_name[index.find(names[row]).value_or(row)] : numbers[row];
+        if (number == kNoItem) {
+            number = static_cast<std::uint32_t>(first_rows.size());
+            first_rows.push_back(row);
+        }
+        numbers[row] = number;
+    }
+    return numbers;
 }
 
 /// The contigs under their segments' names. Empty unless each is one whole segment, or is not in the graph.
@@ -88,26 +110,19 @@ Labels label_contigs(const Listing& listing, const Items& contigs, const Assembl
     return gather_groups(listing, join_binned_rows(listing, joiner), contigs.size(), conflicts, notes);
 }
 
-Listing distinct_rows(const Listing& listing, const Items* known, Conflicts conflicts,
-                      std::vector<std::string>& notes) {
-    Listing distinct{listing.source, {}, {}};
-    NameIndex index(distinct.rows.names);
-    const auto joiner = known ? std::make_unique<NameJoiner>(*known, listing.source) : nullptr;
-    std::vector<std::uint32_t> item_of_row(listing.rows.size(), kNoItem);
-    for (std::size_t row = 0; row < item_of_row.size(); ++row) {
-        if (listing.groups.groups[row] == Labels::kNone) continue;
-        const std::string_view name = listing.rows.names[row];
-        const auto fresh = static_cast<std::uint32_t>(distinct.rows.size());
-        item_of_row[row] = index.find(name).value_or(fresh);
-        if (item_of_row[row] != fresh) continue;
-        std::uint32_t length = listing.rows.lengths[row];
-        if (const auto item = length == 0 && joiner ? joiner->find(name) : std::nullopt) length = known->lengths[*item];
-        distinct.rows.names.push_back(name);
-        distinct.rows.lengths.push_back(length);
-        index.add(fresh);
+Listing distinct_rows(Listing listing, const Items* known, Conflicts conflicts, std::vector<std::string>& notes) {
+    std::vector<std::uint32_t> kept;
+    const std::vector<std::uint32_t> item_of_row = number_binned_names(listing, kept);
+    listing.groups = gather_groups(listing, item_of_row, kept.size(), conflicts, notes);
+    Items& rows = listing.rows;
+    if (kept.size() < rows.size()) rows = rows.select(kept);
+    if (known && std::ranges::count(rows.lengths, 0) > 0) {
+        const auto found = NameJoiner(*known, listing.source).find_all(rows.names);
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            if (const auto item = found[row]; item && rows.lengths[row] == 0) rows.lengths[row] = known->lengths[*item];
+        }
     }
-    distinct.groups = gather_groups(listing, item_of_row, distinct.rows.size(), conflicts, notes);
-    return distinct;
+    return listing;
 }
 
 }  // namespace magloom::bins

@@ -17,6 +17,6 @@ Labels label_contigs(const Listing& listing, const Items& contigs, const Assembl
                      std::vector<std::string>& notes);
 
 /// The sequences that the listing puts into a group, once each. A length that is not stated is taken from `known`.
-Listing distinct_rows(const Listing& listing, const Items* known, Conflicts conflicts, std::vector<std::string>& notes);
+Listing distinct_rows(Listing listing, const Items* known, Conflicts conflicts, std::vector<std::string>& notes);
 
 }  // namespace magloom::bins

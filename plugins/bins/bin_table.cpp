@@ -2,13 +2,13 @@
 #include <array>
 
 #include "listing.hpp"
+#include "magloom/io/parallel_text.hpp"
 #include "magloom/io/table_reader.hpp"
 #include "magloom/name_joiner.hpp"
 
 namespace magloom::bins {
 namespace {
 
-constexpr std::size_t kSampledRows = 5000;
 constexpr std::string_view kDigits = "0123456789";
 
 struct Columns {
@@ -19,12 +19,11 @@ struct Columns {
     bool metabat_header = false;
 };
 
-/// The two columns of a table, before it is known which holds the names.
-struct RawTable {
+/// Some rows of the two columns, before it is known which holds the names.
+struct RawRows {
     std::array<StringTable, 2> cells;
     std::vector<std::uint32_t> lengths;
-    Columns columns;
-    char separator = '\t';
+    std::size_t widest = 0;
 };
 
 std::optional<Columns> columns_of_header(const TableReader& table, bool is_truth) {
@@ -49,46 +48,51 @@ std::uint32_t length_in(const TableReader& table, std::optional<std::size_t> col
     return static_cast<std::uint32_t>(length);
 }
 
-RawTable read_cells(const std::string& path, bool is_truth) {
+bool looks_like_fasta(const TableReader& table) { return table[0].starts_with('>') && table.size() == 1; }
+
+void add_row(const TableReader& table, const Columns& columns, RawRows& raw) {
+    if (looks_like_fasta(table)) table.fail("this looks like FASTA; name the file *.fa");
+    if (table.is_marked_header()) table.fail("a second sample starts here; give one sample in a file");
+    raw.widest = std::max(raw.widest, table.size());
+    const std::string_view label = table[columns.label];
+    if (table[columns.name].empty()) {
+        if (!label.empty()) table.fail("column {} is empty", columns.name + 1);
+        return;
+    }
+    raw.cells[0].push_back(table[columns.name]);
+    raw.cells[1].push_back(label);
+    raw.lengths.push_back(label.empty() ? 0 : length_in(table, columns.length));
+}
+
+/// Reads the header, if there is one, and enough rows to judge the table by.
+RawRows read_sample(TableReader& table, bool is_truth, Columns& columns) {
     constexpr std::size_t kRowsAboveHeader = 2;
-    RawTable raw;
-    TableReader table(path);
-    raw.separator = table.separator();
-    std::size_t widest = 0;
-    while (table.next()) {
-        Columns& columns = raw.columns;
-        if (table[0].starts_with('>') && table.size() == 1) table.fail("this looks like FASTA; name the file *.fa");
-        if (!columns.from_header && raw.lengths.size() <= kRowsAboveHeader) {
+    constexpr std::size_t kSampledRows = 5000;
+    RawRows raw;
+    while (raw.lengths.size() < kSampledRows && table.next()) {
+        if (!columns.from_header && raw.lengths.size() <= kRowsAboveHeader && !looks_like_fasta(table)) {
             if (const auto header = columns_of_header(table, is_truth)) {
-                raw = {{}, {}, *header, table.separator()};
+                columns = *header;
+                raw = {};
                 continue;
             }
             if (is_truth && table[2].find_first_of(kDigits) == 0) columns.length = 2;
         }
-        if (table.is_marked_header()) {
-            if (!raw.lengths.empty()) table.fail("a second sample starts here; give one sample in a file");
-            continue;
-        }
-        widest = std::max(widest, table.size());
-        const std::string_view label = table[columns.label];
-        if (table[columns.name].empty()) {
-            if (!label.empty()) table.fail("column {} is empty", columns.name + 1);
-            continue;
-        }
-        raw.cells[0].push_back(table[columns.name]);
-        raw.cells[1].push_back(label);
-        raw.lengths.push_back(label.empty() ? 0 : length_in(table, columns.length));
-    }
-    if (widest == 1 && !raw.columns.from_header) {
-        throw InputError("{}: has one column; it needs two, a name and a {}", path, is_truth ? "genome" : "bin");
+        if (!table.is_marked_header() || !raw.lengths.empty()) add_row(table, columns, raw);
     }
     return raw;
+}
+
+void add_rows(const RawRows& raw, std::size_t name_column, std::size_t first_row, ListingBuilder& listing) {
+    for (std::size_t row = first_row; row < raw.lengths.size(); ++row) {
+        listing.add(header_name(raw.cells[name_column][row]), raw.lengths[row], raw.cells[1 - name_column][row]);
+    }
 }
 
 /// Names are known and distinct, and labels seldom are. VAMB names a cluster after one of its contigs.
 std::pair<std::size_t, std::size_t> likeness_to_names(const StringTable& column, const NameJoiner* joiner) {
     std::vector<std::string_view> distinct;
-    for (std::size_t row = 0; row < std::min(column.size(), kSampledRows); ++row) distinct.push_back(column[row]);
+    for (std::size_t row = 0; row < column.size(); ++row) distinct.push_back(column[row]);
     std::ranges::sort(distinct);
     distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
     return {std::ranges::count_if(distinct, [&](auto name) { return joiner && joiner->find(name); }), distinct.size()};
@@ -105,69 +109,90 @@ bool starts_with_header(const StringTable& names, const StringTable& labels, con
 }
 
 /// MetaBAT2 writes tabs, lists every contig, and cannot bin the shortest. CONCOCT writes commas.
-bool zero_looks_unbinned(const RawTable& raw, const Items* known, const NameJoiner* joiner) {
+bool zero_looks_unbinned(const ListingBuilder& listing, char separator, const Items* known, const NameJoiner* joiner) {
     constexpr std::size_t kShortest = 20;
-    const auto& [names, labels] = raw.cells;
     std::vector<std::pair<std::uint32_t, bool>> lengths_and_zero;
-    for (std::size_t row = 0; joiner && row < names.size(); ++row) {
-        const auto item = joiner->find(names[row]);
-        if (item && known->lengths[*item] > 0) lengths_and_zero.emplace_back(known->lengths[*item], labels[row] == "0");
+    if (joiner) {
+        const auto items = joiner->find_all(listing.rows().names);
+        for (std::size_t row = 0; row < items.size(); ++row) {
+            const auto item = items[row];
+            const std::uint32_t length = item ? known->lengths[*item] : 0;
+            if (length > 0) lengths_and_zero.emplace_back(length, listing.label_of(row) == "0");
+        }
     }
     if (lengths_and_zero.size() >= 2 * kShortest) {
-        std::ranges::sort(lengths_and_zero);
+        std::ranges::nth_element(lengths_and_zero, lengths_and_zero.begin() + kShortest);
         const auto zeros = static_cast<std::size_t>(std::count_if(
             lengths_and_zero.begin(), lengths_and_zero.begin() + kShortest, [](auto entry) { return entry.second; }));
         const bool lists_all = lengths_and_zero.size() >= known->size();
         if (zeros == kShortest && lists_all) return true;
         if (2 * zeros < kShortest && !lists_all) return false;
     }
-    return raw.separator == '\t';
+    return separator == '\t';
 }
 
-/// Only a table of numbers alone, with a 0 among them and no header to name its writer, leaves room for doubt.
-bool zero_is_in_doubt(const RawTable& raw, std::size_t first_row) {
+/// Only a table of numbers alone, with a 0 among them, leaves room for doubt.
+bool zero_is_in_doubt(const StringTable& labels) {
     bool has_zero = false;
-    for (std::size_t row = first_row; row < raw.lengths.size(); ++row) {
-        const std::string_view label = raw.cells[1][row];
-        if (label.find_first_not_of(kDigits) != std::string_view::npos) return false;
-        has_zero |= label == "0";
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        if (labels[i].find_first_not_of(kDigits) != std::string_view::npos) return false;
+        has_zero |= labels[i] == "0";
     }
-    return has_zero && !raw.columns.from_header;
+    return has_zero;
+}
+
+/// Returns the columns that it read the rows from.
+Columns read_rows(TableReader& table, bool is_truth, const NameJoiner* joiner, ListingBuilder& listing) {
+    Columns columns;
+    const RawRows sample = read_sample(table, is_truth, columns);
+    const bool swapped =
+        !columns.from_header && likeness_to_names(sample.cells[1], joiner) > likeness_to_names(sample.cells[0], joiner);
+    const std::size_t name_column = swapped ? 1 : 0;
+    const StringTable& names = sample.cells[name_column];
+    const StringTable& labels = sample.cells[1 - name_column];
+    const bool has_odd_header = !columns.from_header && starts_with_header(names, labels, joiner);
+    add_rows(sample, name_column, has_odd_header ? 1 : 0, listing);
+
+    struct Part {
+        RawRows raw;
+        ListingBuilder rows;
+    };
+    std::size_t widest = sample.widest;
+    const auto parse = [&](TableReader& rows, Part& part) {
+        while (rows.next()) add_row(rows, columns, part.raw);
+        add_rows(part.raw, name_column, 0, part.rows);
+    };
+    read_in_parts<Part>(table, parse, [&](const Part& part) {
+        listing.append(part.rows);
+        widest = std::max(widest, part.raw.widest);
+    });
+    if (widest == 1 && !columns.from_header) {
+        throw InputError("{}: has one column; it needs two, a name and a {}", table.path(),
+                         is_truth ? "genome" : "bin");
+    }
+    return columns;
 }
 
 }  // namespace
 
 Listing read_table(const std::string& path, const Items* known, TableOptions options, std::vector<std::string>& notes) {
-    RawTable raw = read_cells(path, options.is_truth);
+    TableReader table(path);
     const auto joiner = known ? std::make_unique<NameJoiner>(*known, path) : nullptr;
-    auto& [names, labels] = raw.cells;
-    std::size_t first_row = 0;
-    if (!raw.columns.from_header) {
-        if (likeness_to_names(labels, joiner.get()) > likeness_to_names(names, joiner.get())) std::swap(names, labels);
-        first_row = starts_with_header(names, labels, joiner.get()) ? 1 : 0;
-    }
+    ListingBuilder listing;
+    const Columns columns = read_rows(table, options.is_truth, joiner.get(), listing);
 
     bool zero_unbinned = options.zero == Zero::unbinned;
     if (options.zero == Zero::guess && !options.is_truth) {
-        zero_unbinned = raw.columns.metabat_header;
-        if (zero_is_in_doubt(raw, first_row)) {
-            zero_unbinned = zero_looks_unbinned(raw, known, joiner.get());
+        zero_unbinned = columns.metabat_header;
+        if (!columns.from_header && zero_is_in_doubt(listing.labels())) {
+            zero_unbinned = zero_looks_unbinned(listing, table.separator(), known, joiner.get());
             notes.push_back(fmt::format("{}: the label 0 is read as {}; if that is wrong, give --label-zero {}", path,
                                         zero_unbinned ? "unbinned, as in MetaBAT2" : "a bin, as in CONCOCT",
                                         zero_unbinned ? "bin" : "unbinned"));
         }
     }
-
-    Listing listing{path, {}, {}};
-    StringTable kept_labels;
-    for (std::size_t row = first_row; row < names.size(); ++row) {
-        const std::string_view label = labels[row];
-        listing.rows.names.push_back(header_name(names[row]));
-        listing.rows.lengths.push_back(raw.lengths[row]);
-        kept_labels.push_back(means_unbinned(label) || (zero_unbinned && label == "0") ? "" : label);
-    }
-    listing.set_groups(kept_labels);
-    return listing;
+    return listing.finish(
+        path, [&](std::string_view label) { return !means_unbinned(label) && !(zero_unbinned && label == "0"); });
 }
 
 }  // namespace magloom::bins

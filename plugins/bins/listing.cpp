@@ -5,9 +5,11 @@
 #include <cctype>
 #include <filesystem>
 #include <map>
+#include <optional>
 
 #include "magloom/error.hpp"
 #include "magloom/io/sequence_reader.hpp"
+#include "magloom/parallel.hpp"
 
 namespace magloom::bins {
 namespace {
@@ -65,45 +67,81 @@ bool means_unbinned(std::string_view label) {
            0;
 }
 
-void Listing::set_groups(const StringTable& labels) {
-    const NameIndex first_row_of(labels);
-    std::vector<std::uint32_t> first_rows(labels.size());
-    std::vector<std::uint32_t> distinct;
-    for (std::uint32_t row = 0; row < labels.size(); ++row) {
-        first_rows[row] = first_row_of.find(labels[row]).value_or(row);
-        if (first_rows[row] == row && !labels[row].empty()) distinct.push_back(row);
+std::int32_t ListingBuilder::number_of(std::string_view label) {
+    const auto number = index_.find(label).value_or(labels_.size());
+    if (number == labels_.size()) {
+        labels_.push_back(label);
+        index_.add(number);
+    }
+    return static_cast<std::int32_t>(number);
+}
+
+void ListingBuilder::add(std::string_view name, std::uint32_t length, std::string_view label) {
+    rows_.names.push_back(name);
+    rows_.lengths.push_back(length);
+    label_numbers_.push_back(number_of(label));
+}
+
+void ListingBuilder::append(const ListingBuilder& more) {
+    std::vector<std::int32_t> numbers(more.labels_.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = number_of(more.labels_[i]);
+    for (std::size_t row = 0; row < more.rows_.size(); ++row) {
+        rows_.names.push_back(more.rows_.names[row]);
+        rows_.lengths.push_back(more.rows_.lengths[row]);
+        label_numbers_.push_back(numbers[more.label_numbers_[row]]);
+    }
+}
+
+Listing ListingBuilder::finish(std::string source, const std::function<bool(std::string_view)>& is_group) {
+    std::vector<std::size_t> order;
+    for (std::size_t label = 0; label < labels_.size(); ++label) {
+        if (is_group(labels_[label])) order.push_back(label);
     }
     // Shorter first, so that bin.2 comes before bin.10.
-    std::ranges::sort(distinct, {}, [&](std::uint32_t row) { return std::pair(labels[row].size(), labels[row]); });
-    groups = Labels(labels.size());
-    for (const auto row : distinct) {
-        groups.groups[row] = static_cast<std::int32_t>(groups.names.size());
-        groups.names.emplace_back(labels[row]);
+    std::ranges::sort(order, {}, [&](std::size_t label) { return std::pair(labels_[label].size(), labels_[label]); });
+    Labels groups;
+    std::vector<std::int32_t> group_of_label(labels_.size(), Labels::kNone);
+    for (const std::size_t label : order) {
+        group_of_label[label] = static_cast<std::int32_t>(groups.names.size());
+        groups.names.emplace_back(labels_[label]);
     }
-    for (std::size_t row = 0; row < labels.size(); ++row) groups.groups[row] = groups.groups[first_rows[row]];
+    groups.groups = std::move(label_numbers_);
+    for (std::int32_t& group : groups.groups) group = group_of_label[group];
+    return {std::move(source), std::move(rows_), std::move(groups)};
 }
 
 Listing read_sequence_files(const std::string& source, const std::vector<std::string>& files) {
-    Listing listing{source, {}, {}};
-    StringTable labels;
+    struct Job {
+        std::string file;
+        std::string bin;
+        RecordBatch batch;
+        std::optional<ListingBuilder> rows;
+    };
     std::map<std::string, std::string> file_of_bin;
-    for (const std::string& file : files) {
-        const std::string bin = without_gz(file).stem();
-        if (means_unbinned(bin)) continue;
-        if (const auto [earlier, fresh] = file_of_bin.try_emplace(bin, file); !fresh) {
-            throw InputError("{} and {} would both be the bin '{}'; remove or rename one", earlier->second, file, bin);
+    auto next = files.begin();
+    const auto take_file = [&](Job& job) {
+        do {
+            if (next == files.end()) return false;
+            job.file = *next++;
+            job.bin = without_gz(job.file).stem();
+        } while (means_unbinned(job.bin));
+        if (const auto [earlier, fresh] = file_of_bin.try_emplace(job.bin, job.file); !fresh) {
+            throw InputError("{} and {} would both be the bin '{}'; remove or rename one", earlier->second, job.file,
+                             job.bin);
         }
-        SequenceReader reader(file);
-        for (RecordBatch batch; reader.next(batch);) {
-            for (const SequenceRecord& record : batch.records) {
-                listing.rows.names.push_back(record.name());
-                listing.rows.lengths.push_back(static_cast<std::uint32_t>(record.bases.size()));
-                labels.push_back(bin);
+        return true;
+    };
+    const auto read_file = [](Job& job) {
+        ListingBuilder& rows = job.rows.emplace();
+        for (SequenceReader reader(job.file); reader.next(job.batch);) {
+            for (const SequenceRecord& record : job.batch.records) {
+                rows.add(record.name(), static_cast<std::uint32_t>(record.bases.size()), job.bin);
             }
         }
-    }
-    listing.set_groups(labels);
-    return listing;
+    };
+    ListingBuilder listing;
+    ordered_pipeline<Job>(take_file, read_file, [&](const Job& job) { listing.append(job.rows.value()); });
+    return listing.finish(source, [](std::string_view /*label*/) { return true; });
 }
 
 std::vector<Listing> read_listings(const std::vector<std::string>& paths, const Items* known, TableOptions options,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,10 +16,32 @@ struct Listing {
     std::string source;
     Items rows;     ///< A length is 0 when it is not stated.
     Labels groups;  ///< Of the rows.
+};
+
+/// Gathers rows, and keeps each distinct label once.
+class ListingBuilder {
+public:
+    ListingBuilder() = default;
+    ListingBuilder(const ListingBuilder&) = delete;
+    ListingBuilder& operator=(const ListingBuilder&) = delete;
+
+    void add(std::string_view name, std::uint32_t length, std::string_view label);
+    void append(const ListingBuilder& more);
+
+    const Items& rows() const { return rows_; }
+    const StringTable& labels() const { return labels_; }
+    std::string_view label_of(std::size_t row) const { return labels_[label_numbers_[row]]; }
 
     /// Numbers the groups in the order of their names, so that the order of rows and files does not matter.
-    /// An empty label is no group.
-    void set_groups(const StringTable& labels);
+    Listing finish(std::string source, const std::function<bool(std::string_view label)>& is_group);
+
+private:
+    std::int32_t number_of(std::string_view label);
+
+    Items rows_;
+    std::vector<std::int32_t> label_numbers_;
+    StringTable labels_;
+    NameIndex index_{labels_};
 };
 
 /// What the label 0 means: MetaBAT2 gives it to unbinned contigs, while CONCOCT and SemiBin2 count their bins from it.

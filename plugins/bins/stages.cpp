@@ -20,9 +20,10 @@ void require_one(const std::vector<Listing>& listings) {
 
 void require_about(const Listing& truth, const Items& sequences) {
     NameJoiner joiner(truth.rows, "the sequences", truth.source);
+    const auto found = joiner.find_all(sequences.names);
     for (std::size_t item = 0; item < sequences.size(); ++item) {
         const std::uint32_t length = sequences.lengths[item];
-        joiner.join(sequences.names[item], length > 0 ? std::optional(length) : std::nullopt);
+        joiner.join_found(sequences.names[item], found[item], length > 0 ? std::optional(length) : std::nullopt);
     }
     joiner.require_most();
 }
@@ -93,9 +94,9 @@ struct Read final : BinReader {
 
     void run(Context& context) override {
         std::vector<std::string> notes;
-        const std::vector<Listing> listings = read_listings(files->files, known.get(), table_options(), notes);
+        std::vector<Listing> listings = read_listings(files->files, known.get(), table_options(), notes);
         require_one(listings);
-        Listing distinct = distinct_rows(listings[0], known.get(), on_conflict(), notes);
+        Listing distinct = distinct_rows(std::move(listings[0]), known.get(), on_conflict(), notes);
         if (distinct.rows.size() == 0) notes.push_back(distinct.source + " puts no sequence into a bin");
         warn_of(notes, context);
         items.set(std::move(distinct.rows));
@@ -111,9 +112,9 @@ struct ReadTruth final : Stage {
 
     void run(Context& context) override {
         std::vector<std::string> notes;
-        const std::vector<Listing> listings = read_listings(files->files, known.get(), {.is_truth = true}, notes);
+        std::vector<Listing> listings = read_listings(files->files, known.get(), {.is_truth = true}, notes);
         require_one(listings);
-        Listing distinct = distinct_rows(listings[0], known.get(), Conflicts::unbin, notes);
+        Listing distinct = distinct_rows(std::move(listings[0]), known.get(), Conflicts::unbin, notes);
         if (distinct.rows.size() == 0) throw InputError("{}: gives no sequence a genome", distinct.source);
         if (known) require_about(distinct, *known);
         warn_of(notes, context);

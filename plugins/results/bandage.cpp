@@ -1,9 +1,11 @@
 #include "bandage.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
-#include "magloom/io/output_file.hpp"
+#include "magloom/io/parallel_text.hpp"
 
 namespace magloom::results {
 namespace {
@@ -55,13 +57,10 @@ void write_bandage(const std::string& path, const Assembly& assembly, const Labe
     for (std::size_t bin = 0; bin < bins.names.size(); ++bin) {
         cells.push_back(colour_of(bin) + ',' + csv_cell(bins.names[bin]));
     }
-    OutputFile file(path);
-    file.write("Name,Colour,Bin\n");
-    for (std::size_t segment = 0; segment < assembly.segment_count(); ++segment) {
-        file.print("{},{}\n", csv_cell(bandage_name(assembly.segment_names[segment])),
-                   cells[bin_of_segment[segment] - kShared]);
-    }
-    file.close();
+    write_rows(path, "Name,Colour,Bin\n", assembly.segment_count(), [&](std::size_t segment, std::string& text) {
+        text.append(csv_cell(bandage_name(assembly.segment_names[segment]))).append(",");
+        text.append(cells[bin_of_segment[segment] - kShared]).append("\n");
+    });
 }
 
 }  // namespace magloom::results

@@ -14,103 +14,193 @@
 namespace magloom::results {
 namespace {
 
-/// The next piece of one file.
-struct Block {
-    std::size_t file = 0;
-    std::string text;
-    std::string spare;
-    std::shared_ptr<libdeflate_compressor> compressor;
+[[noreturn]] void refuse_changed(const std::string& path) {
+    throw InputError("{}: has changed since it was read", path);
+}
 
-    /// Each block is a gzip member of its own. Readers take their concatenation for one stream.
-    void compress() {
-        constexpr int kFastLevel = 1;
-        if (!compressor) compressor.reset(libdeflate_alloc_compressor(kFastLevel), libdeflate_free_compressor);
-        if (!compressor) throw std::bad_alloc();
-        spare.resize(libdeflate_gzip_compress_bound(compressor.get(), text.size()));
-        spare.resize(libdeflate_gzip_compress(compressor.get(), text.data(), text.size(), spare.data(), spare.size()));
-        text.swap(spare);
-    }
-};
+/// The batches that are dealt out together.
+using Wave = std::vector<RecordBatch>;
 
-/// Deals records out to a buffer for each file, and gives a buffer away once it is full. Where a block ends depends on
-/// the records alone, which makes compressed files repeatable.
-class Dealer {
+/// Reads the inputs one after another.
+class WaveReader {
 public:
-    Dealer(const Paths& inputs, const Items& items, const Labels& bins, const BinFiles& files)
-        : inputs_(inputs),
-          items_(items),
-          bins_(bins),
-          fastq_(files.fastq),
-          buffers_(files.paths.size()),
-          block_size_(std::clamp<std::size_t>((std::size_t{32} << 20) / buffers_.size(), 1 << 12, 1 << 19)) {}
+    WaveReader(const Paths& inputs, std::size_t item_count) : inputs_(inputs), unread_(item_count) {}
 
-    bool next(Block& block) {
-        while (const SequenceRecord* record = next_record()) {
-            const std::int32_t bin = bins_.groups[item_];
-            block.file = bin == Labels::kNone ? buffers_.size() - 1 : bin;
-            append(*record, buffers_[block.file]);
-            ++item_;
-            if (buffers_[block.file].size() >= block_size_) return give_away(block);
-        }
-        // Even an empty buffer makes a last block, so that every file exists.
-        block.file = flushed_++;
-        return block.file < buffers_.size() && give_away(block);
+    /// Leaves the wave empty at the end.
+    void fill(Wave& wave) {
+        constexpr std::size_t kBatchesPerThread = 2;
+        wave.resize(reader_ || opened_ < inputs_.files.size() ? kBatchesPerThread * worker_count() : 0);
+        std::size_t count = 0;
+        while (count < wave.size() && next(wave[count])) ++count;
+        wave.resize(count);
     }
-
-    std::size_t items_done() const { return item_; }
 
 private:
-    bool give_away(Block& block) {
-        block.text.clear();
-        if (block.text.capacity() > 4 * block_size_) block.text.shrink_to_fit();
-        block.text.swap(buffers_[block.file]);
-        return true;
-    }
-
-    const SequenceRecord* next_record() {
-        while (record_ == batch_.records.size()) {
-            record_ = 0;
-            if (reader_ && reader_->next(batch_)) break;
+    bool next(RecordBatch& batch) {
+        while (!reader_ || !reader_->next(batch)) {
             reader_.reset();
             if (opened_ == inputs_.files.size()) {
-                if (item_ != items_.size()) refuse();
-                return nullptr;
+                if (unread_ > 0) refuse_changed(inputs_.files.back());
+                return false;
             }
             reader_.emplace(inputs_.files[opened_++]);
         }
-        const SequenceRecord& record = batch_.records[record_++];
-        if (item_ == items_.size() || record.bases.size() != items_.lengths[item_] ||
-            !items_.names[item_].starts_with(record.name())) {
-            refuse();
+        if (batch.records.size() > unread_) refuse_changed(batch.path);
+        unread_ -= batch.records.size();
+        return true;
+    }
+
+    const Paths& inputs_;
+    std::size_t unread_;
+    std::size_t opened_ = 0;
+    std::optional<SequenceReader> reader_;
+};
+
+/// The next piece of one file. It fills over several waves, and ends where the records alone decide, which makes
+/// compressed files repeatable.
+struct alignas(64) Block {
+    struct Entry {
+        const RecordBatch* batch;
+        std::uint32_t record;
+        std::uint32_t item;
+    };
+    std::size_t file = 0;
+    std::size_t dealt_bytes = 0;
+    bool is_whole = false;
+    std::vector<Entry> unspelled;
+    std::string text;
+};
+
+/// Makes a text a gzip member. Readers take the concatenation of members for one stream.
+class Compressor {
+public:
+    void compress(std::string& text) {
+        constexpr int kFastLevel = 1;
+        if (!state_) state_.reset(libdeflate_alloc_compressor(kFastLevel), libdeflate_free_compressor);
+        if (!state_) throw std::bad_alloc();
+        output_.resize(std::max(output_.size(), libdeflate_gzip_compress_bound(state_.get(), text.size())));
+        text.assign(output_, 0,
+                    libdeflate_gzip_compress(state_.get(), text.data(), text.size(), output_.data(), output_.size()));
+    }
+
+private:
+    std::shared_ptr<libdeflate_compressor> state_;
+    std::string output_;
+};
+
+/// Each round, while the next wave is read, this wave's records are spelled into their blocks, and the blocks that
+/// the last wave made whole are written. Only the choice of a block for each record is left to one thread.
+class BinWriter {
+public:
+    BinWriter(const Items& items, const Labels& bins, const BinFiles& files)
+        : items_(items),
+          bins_(bins),
+          files_(files),
+          block_size_(std::clamp<std::size_t>((std::size_t{32} << 20) / files.paths.size(), 1 << 12, 1 << 19)),
+          open_(files.paths.size()) {}
+
+    void run(WaveReader& reader, Context& context) {
+        Wave wave;
+        Wave next;
+        for (reader.fill(wave); !wave.empty(); wave.swap(next)) {
+            for (const RecordBatch& batch : wave) {
+                deal(batch);
+                context.advance(batch.records.size());
+            }
+            round([&] { reader.fill(next); });
         }
-        return &record;
+        // Even an empty block is written, so that every file exists.
+        for (std::size_t file = 0; file < open_.size(); ++file) {
+            to_spell_.push_back(&open_block(file));
+            to_spell_.back()->is_whole = true;
+        }
+        while (!to_spell_.empty() || !to_write_.empty()) round([] {});
+    }
+
+private:
+    Block& open_block(std::size_t file) {
+        if (!open_[file]) {
+            if (unused_.empty()) unused_.push_back(blocks_.emplace_back(std::make_unique<Block>()).get());
+            open_[file] = unused_.back();
+            unused_.pop_back();
+            open_[file]->file = file;
+        }
+        return *open_[file];
+    }
+
+    void deal(const RecordBatch& batch) {
+        for (std::uint32_t i = 0; i < batch.records.size(); ++i, ++item_) {
+            const std::int32_t bin = bins_.groups[item_];
+            Block& block = open_block(bin == Labels::kNone ? open_.size() - 1 : bin);
+            if (block.unspelled.empty()) to_spell_.push_back(&block);
+            block.unspelled.push_back({&batch, i, item_});
+            block.dealt_bytes +=
+                batch.records[i].header.size() + batch.records[i].bases.size() * (files_.fastq ? 2 : 1);
+            block.is_whole = block.dealt_bytes >= block_size_;
+            if (block.is_whole) open_[block.file] = nullptr;
+        }
     }
 
     /// A read that was renamed keeps the rest of its header.
-    void append(SequenceRecord record, std::string& text) const {
+    void spell(const Block::Entry& entry, std::string& text) const {
+        SequenceRecord record = entry.batch->records[entry.record];
         const std::string_view name = record.name();
-        std::string header;
-        if (name.size() != items_.names[item_].size()) {
-            header.assign(items_.names[item_]).append(name.end(), record.header.end());
-            record.header = header;
+        const std::string_view new_name = items_.names[entry.item];
+        if (record.bases.size() != items_.lengths[entry.item] || !new_name.starts_with(name)) {
+            refuse_changed(entry.batch->path);
         }
-        record.append_to(text, fastq_);
+        std::string header;
+        if (name.size() != new_name.size()) {
+            record.header = header.assign(new_name).append(name.end(), record.header.end());
+        }
+        record.append_to(text, files_.fastq);
     }
 
-    [[noreturn]] void refuse() const { throw InputError("{}: has changed since it was read", batch_.path); }
+    void spell(Block& block) {
+        for (const Block::Entry& entry : block.unspelled) spell(entry, block.text);
+        block.unspelled.clear();
+        if (block.is_whole && files_.gzip) compressors_.local().compress(block.text);
+    }
 
-    const Paths& inputs_;
+    /// Writes all blocks of a file if this is the first of them.
+    void write(std::size_t first) const {
+        const std::size_t file = to_write_[first]->file;
+        if (first > 0 && to_write_[first - 1]->file == file) return;
+        OutputFile output(files_.paths[file], OutputFile::Mode::append);
+        for (std::size_t i = first; i < to_write_.size() && to_write_[i]->file == file; ++i) {
+            output.write(to_write_[i]->text);
+        }
+        output.close();
+    }
+
+    void round(const std::function<void()>& read) {
+        parallel_for(1 + to_spell_.size() + to_write_.size(), [&](std::size_t task) {
+            if (task == 0) return read();
+            if (task <= to_spell_.size()) return spell(*to_spell_[task - 1]);
+            write(task - 1 - to_spell_.size());
+        });
+        for (Block* block : to_write_) {
+            block->text.clear();
+            if (block->text.capacity() > 4 * block_size_) block->text.shrink_to_fit();
+            block->dealt_bytes = 0;
+            unused_.push_back(block);
+        }
+        std::erase_if(to_spell_, [](const Block* block) { return !block->is_whole; });
+        std::ranges::stable_sort(to_spell_, {}, &Block::file);
+        to_write_ = std::exchange(to_spell_, {});
+    }
+
     const Items& items_;
     const Labels& bins_;
-    bool fastq_;
-    std::vector<std::string> buffers_;
-    std::size_t block_size_;
-    std::optional<SequenceReader> reader_;
-    RecordBatch batch_;
-    std::size_t opened_ = 0;
-    std::size_t record_ = 0;
-    std::size_t item_ = 0;
-    std::size_t flushed_ = 0;
+    const BinFiles& files_;
+    const std::size_t block_size_;
+    std::uint32_t item_ = 0;
+    std::vector<std::unique_ptr<Block>> blocks_;
+    std::vector<Block*> open_;  ///< For each file, or null.
+    std::vector<Block*> to_spell_;
+    std::vector<Block*> to_write_;  ///< By file, and then in order.
+    std::vector<Block*> unused_;
+    PerWorker<Compressor> compressors_;
 };
 
 }  // namespace
@@ -118,21 +208,8 @@ private:
 void write_bin_files(const Paths& inputs, const Items& items, const Labels& bins, const BinFiles& files,
                      Context& context) {
     context.start_progress("writing bins", items.size());
-    Dealer dealer(inputs, items, bins, files);
-    const auto deal = [&](Block& block) {
-        const std::size_t before = dealer.items_done();
-        const bool more = dealer.next(block);
-        context.advance(dealer.items_done() - before);
-        return more;
-    };
-    const auto compress = [&](Block& block) {
-        if (files.gzip) block.compress();
-    };
-    ordered_pipeline<Block>(deal, compress, [&](const Block& block) {
-        OutputFile file(files.paths[block.file], OutputFile::Mode::append);
-        file.write(block.text);
-        file.close();
-    });
+    WaveReader reader(inputs, items.size());
+    BinWriter(items, bins, files).run(reader, context);
 }
 
 }  // namespace magloom::results

@@ -16,8 +16,8 @@ struct BinFiles {
     bool gzip = false;
 };
 
-/// Reads the inputs again, and copies every record to its bin's file. One file is open at a time, so there may be any
-/// number of bins. Throws InputError if the inputs no longer hold the items.
+/// Reads the inputs again, and copies every record to its bin's file. Files are open only while they are written to,
+/// so there may be any number of bins. Throws InputError if the inputs no longer hold the items.
 void write_bin_files(const Paths& inputs, const Items& items, const Labels& bins, const BinFiles& files,
                      Context& context);
 

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "magloom/io/output_file.hpp"
-#include "magloom/parallel.hpp"
+#include "magloom/io/parallel_text.hpp"
 
 namespace magloom::results {
 namespace {
@@ -15,28 +15,8 @@ namespace {
 constexpr std::string_view kUnbinned = "unbinned";
 constexpr std::string_view kUnknown = "NA";
 
-/// Formats a line for each item, in parallel: append_line(item, text).
-template <class AppendLine>
-void write_lines(const std::string& path, std::string_view header, std::size_t count, AppendLine append_line) {
-    constexpr std::size_t kLinesPerJob = 8192;
-    struct Job {
-        std::size_t first = 0;
-        std::string text;
-    };
-    OutputFile file(path);
-    file.write(header);
-    std::size_t next = 0;
-    const auto start = [&](Job& job) { return (job.first = std::exchange(next, next + kLinesPerJob)) < count; };
-    const auto format = [&](Job& job) {
-        job.text.clear();
-        for (std::size_t i = job.first; i < std::min(count, job.first + kLinesPerJob); ++i) append_line(i, job.text);
-    };
-    ordered_pipeline<Job>(start, format, [&](const Job& job) { file.write(job.text); });
-    file.close();
-}
-
 void write_pairs(const std::string& path, std::string_view header, const Items& items, const Labels& bins) {
-    write_lines(path, header, items.size(), [&](std::size_t item, std::string& text) {
+    write_rows(path, header, items.size(), [&](std::size_t item, std::string& text) {
         if (bins.groups[item] == Labels::kNone) return;
         text.append(items.names[item]).append("\t").append(bins.name_of(item)).append("\n");
     });
@@ -76,7 +56,7 @@ void write_assignments(const std::string& path, const Items& items, const Labels
     for (int step = 0; step <= kSteps; ++step) probabilities.push_back(shown_number(1.0 * step / kSteps, 3));
 
     const auto* const header = "name\tlength\tbin\tconfidence\tprevious_bin\treason\n";
-    write_lines(path, header, items.size(), [&](std::size_t item, std::string& text) {
+    write_rows(path, header, items.size(), [&](std::size_t item, std::string& text) {
         const float confidence = bins.confidence.empty() ? NAN : std::clamp(bins.confidence[item], 0.0F, 1.0F);
         fmt::format_to(std::back_inserter(text), FMT_COMPILE("{}\t{}\t{}\t{}\t{}\t{}\n"), items.names[item],
                        items.lengths[item], shown_bin(bins, item),

@@ -44,7 +44,7 @@ bool share_one_locus(const Reads& reads) {
     std::vector<std::uint64_t> kmers;
     std::size_t sampled = 0;
     PackedBatch buffer;
-    const PackedBatch& batch = reads.load(reads.batch_count() / 2, buffer);
+    const PackedBatch& batch = reads.load(reads.batch_of(reads.size() / 2), buffer);
     for (std::size_t i = 0; i < batch.size() && sampled < kSampled; ++i, ++sampled) {
         const auto first = static_cast<std::ptrdiff_t>(kmers.size());
         for_each_kmer(batch[i], kSize, [&](std::uint64_t forward, std::uint64_t reverse, std::uint32_t position) {

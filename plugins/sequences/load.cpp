@@ -33,99 +33,118 @@ float mean_error(std::string_view qualities) {
     return count == 0 ? NAN : sum / static_cast<float>(count);
 }
 
-struct Job {
-    RecordBatch text;
-    PackedBatch packed;
-    std::vector<float> gc;
-    std::vector<float> error_rates;
-
-    void pack(std::uint32_t min_length) {
-        packed.clear();
-        gc.clear();
-        error_rates.clear();
-        for (std::size_t i = 0; i < text.records.size(); ++i) {
-            const BaseTally tally = text.pack(i, packed);
-            if (text.records[i].bases.size() < min_length) packed.mask_last();
-            gc.push_back(tally.known == 0 ? NAN : static_cast<float>(tally.gc) / static_cast<float>(tally.known));
-            error_rates.push_back(mean_error(text.records[i].qualities));
-        }
-    }
-};
-
 template <class Value>
 void extend(std::vector<Value>& values, const std::vector<Value>& more) {
     values.insert(values.end(), more.begin(), more.end());
 }
 
-void check_count(std::size_t count, const std::string& path) {
-    if (count > kMostSequences) throw InputError("{}: there are more than {} sequences", path, kMostSequences);
+void append_items(const Items& more, const std::string& path, Items& items) {
+    if (items.size() + more.size() > kMostSequences) {
+        throw InputError("{}: there are more than {} sequences", path, kMostSequences);
+    }
+    for (std::size_t i = 0; i < more.size(); ++i) items.names.push_back(more.names[i]);
+    extend(items.lengths, more.lengths);
+    extend(items.gc, more.gc);
+    extend(items.error_rates, more.error_rates);
 }
+
+struct alignas(64) Job {
+    RecordBatch text;
+    PackedBatch packed;
+    Items items;
+    Reads reads;
+
+    void pack(std::uint32_t min_length, const Reads& whole) {
+        packed.clear();
+        items = {};
+        for (std::size_t i = 0; i < text.records.size(); ++i) {
+            const SequenceRecord& record = text.records[i];
+            const BaseTally tally = text.pack(i, packed);
+            if (record.bases.size() < min_length) packed.mask_last();
+            items.names.push_back(record.name());
+            items.lengths.push_back(static_cast<std::uint32_t>(record.bases.size()));
+            items.gc.push_back(tally.known == 0 ? NAN : static_cast<float>(tally.gc) / static_cast<float>(tally.known));
+            items.error_rates.push_back(mean_error(record.qualities));
+        }
+        reads = whole.new_part();
+        reads.append(packed);
+    }
+};
+
+/// The records of a pipe, in files that can be read again. FASTQ cannot follow FASTA in one file, so the first batch
+/// with qualities starts another, in which any later read without them gets '!'.
+class PipeCopy {
+public:
+    explicit PipeCopy(const std::string& path) : paths_{path}, file_(std::in_place, path) {}
+
+    void append(const RecordBatch& batch) {
+        if (!as_fastq_ &&
+            std::ranges::any_of(batch.records, [](const auto& read) { return !read.qualities.empty(); })) {
+            as_fastq_ = true;
+            if (batch.first > 0) {
+                file_->close();
+                file_.emplace(paths_.emplace_back(paths_[0] + "-fastq"));
+            }
+        }
+        text_.clear();
+        for (const SequenceRecord& record : batch.records) record.append_to(text_, as_fastq_);
+        file_->write(text_);
+    }
+
+    std::vector<std::string> finish() {
+        file_->close();
+        return paths_;
+    }
+
+private:
+    std::vector<std::string> paths_;
+    std::optional<OutputFile> file_;
+    std::string text_;
+    bool as_fastq_ = false;
+};
 
 struct LoadedFile {
     Items items;
     Reads reads;
-    std::string replayable;
-
-    void append(const Job& job) {
-        check_count(items.size() + job.text.records.size(), job.text.path);
-        for (const SequenceRecord& record : job.text.records) {
-            items.names.push_back(record.name());
-            items.lengths.push_back(static_cast<std::uint32_t>(record.bases.size()));
-        }
-        extend(items.gc, job.gc);
-        extend(items.error_rates, job.error_rates);
-        reads.append(job.packed);
-    }
+    std::vector<std::string> replayable;
 };
 
-LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& options, Reads reads,
+LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& options, const Reads& whole,
                      Context& context) {
     const std::string& path = files.files[number];
-    LoadedFile loaded{{}, std::move(reads), path};
-    std::optional<OutputFile> copy;
+    LoadedFile loaded{{}, {}, {path}};
+    std::optional<PipeCopy> copy;
     if (options.keep_pipes && is_stream(path)) {
-        loaded.replayable = fmt::format("{}/pipe-{:x}-{}", context.scratch_directory(), context.seed(), number);
-        copy.emplace(loaded.replayable);
+        copy.emplace(fmt::format("{}/pipe-{:x}-{}", context.scratch_directory(), context.seed(), number));
     }
     SequenceReader reader(path);
     std::uint64_t position = 0;
-    std::string text;
-    bool as_fastq = false;
     const auto read = [&](Job& job) {
         const std::uint64_t before = std::exchange(position, reader.position());
         context.advance(position - before);
         return reader.next(job.text);
     };
-    const auto store = [&](const Job& job) {
-        loaded.append(job);
-        if (!copy) return;
-        text.clear();
-        // FASTQ cannot follow FASTA in one file, so a read without qualities takes the form of the others.
-        as_fastq |= std::ranges::any_of(job.text.records, [](const auto& record) { return !record.qualities.empty(); });
-        for (const SequenceRecord& record : job.text.records) record.append_to(text, as_fastq);
-        copy->write(text);
+    const auto store = [&](Job& job) {
+        append_items(job.items, path, loaded.items);
+        loaded.reads.append(std::move(job.reads));
+        if (copy) copy->append(job.text);
     };
     const std::size_t threads = (worker_count() + files.files.size() - 1) / files.files.size();
     ordered_pipeline<Job>(
-        read, [&](Job& job) { job.pack(options.min_length); }, store, threads);
-    if (copy) copy->close();
+        read, [&](Job& job) { job.pack(options.min_length, whole); }, store, threads);
+    if (copy) loaded.replayable = copy->finish();
     return loaded;
 }
 
-void append(LoadedFile file, Loaded& loaded) {
-    Items& items = loaded.items;
-    check_count(items.size() + file.items.size(), file.replayable);
-    loaded.first_items.push_back(items.size());
-    loaded.replayable.files.push_back(file.replayable);
+void append(LoadedFile file, const std::string& path, Loaded& loaded) {
+    loaded.first_items.push_back(loaded.items.size());
+    extend(loaded.replayable.files, file.replayable);
     loaded.reads.append(std::move(file.reads));
     if (loaded.first_items.size() == 1) {
-        items = std::move(file.items);
-        return;
+        loaded.items = std::move(file.items);
+    } else {
+        append_items(file.items, path, loaded.items);
     }
-    for (std::size_t i = 0; i < file.items.size(); ++i) items.names.push_back(file.items.names[i]);
-    extend(items.lengths, file.items.lengths);
-    extend(items.gc, file.items.gc);
-    extend(items.error_rates, file.items.error_rates);
 }
 
 std::uint16_t sample_number(const std::string& name, std::vector<std::string>& names) {
@@ -146,13 +165,12 @@ Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& c
 
     // One gzip stream can be inflated by only one thread, so the files are read side by side.
     std::vector<LoadedFile> parts(files.files.size());
-    parallel_for(parts.size(), [&](std::size_t file) {
-        parts[file] = load_file(files, file, options, loaded.reads.new_part(), context);
-    });
+    parallel_for(parts.size(),
+                 [&](std::size_t file) { parts[file] = load_file(files, file, options, loaded.reads, context); });
 
     Items& items = loaded.items;
     for (std::size_t file = 0; file < files.files.size(); ++file) {
-        append(std::move(parts[file]), loaded);
+        append(std::move(parts[file]), files.files[file], loaded);
         if (items.size() == loaded.first_items.back() && files.files.size() > 1) {
             context.warn("{} holds no sequences", files.files[file]);
         }

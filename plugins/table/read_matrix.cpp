@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "magloom/io/parallel_text.hpp"
 #include "magloom/io/table_reader.hpp"
+#include "magloom/name_joiner.hpp"
 
 namespace magloom::table {
 namespace {
@@ -22,23 +24,40 @@ bool is_header(const TableReader& table) {
     return !is_missing(table[1]);
 }
 
-void append_row(const TableReader& table, Matrix& matrix) {
-    if (table.size() > matrix.columns + 1) {
-        table.fail("expected a name and {} numbers, but found {} cells", matrix.columns, table.size());
-    }
-    matrix.values.resize(++matrix.rows * matrix.columns);
-    const auto row = matrix.row(matrix.rows - 1);
-    bool missing = false;
-    for (std::size_t column = 0; column < matrix.columns; ++column) {
-        if (is_missing(table[column + 1])) {
-            missing = true;
-            continue;
+/// Some consecutive rows of the table.
+struct Part {
+    StringTable names;
+    std::vector<std::uint64_t> lines;
+    std::vector<float> values;
+    std::size_t missing_rows = 0;
+
+    void add(const TableReader& table, std::size_t columns) {
+        if (table[0].empty()) table.fail("the row has no name");
+        if (table.size() > columns + 1) {
+            table.fail("expected a name and {} numbers, but found {} cells", columns, table.size());
         }
-        row[column] = static_cast<float>(table.number(column + 1, "value"));
-        if (std::isinf(row[column])) table.fail("the value {} is too large", excerpt(table[column + 1]));
+        names.push_back(table[0]);
+        lines.push_back(table.line_number());
+        bool missing = false;
+        for (std::size_t column = 1; column <= columns; ++column) {
+            const auto value = table.try_number(column);
+            const bool is_gap = !value && is_missing(table[column]);
+            missing |= is_gap;
+            values.push_back(is_gap ? 0 : static_cast<float>(value ? *value : table.number(column, "value")));
+            if (std::isinf(values.back())) table.fail("the value {} is too large", excerpt(table[column]));
+        }
+        if (!missing) return;
+        std::ranges::fill(std::span(values).last(columns), Matrix::kMissing);
+        ++missing_rows;
     }
-    if (missing) std::ranges::fill(row, Matrix::kMissing);
-}
+
+    void append(const Part& more) {
+        for (std::size_t row = 0; row < more.names.size(); ++row) names.push_back(more.names[row]);
+        lines.insert(lines.end(), more.lines.begin(), more.lines.end());
+        values.insert(values.end(), more.values.begin(), more.values.end());
+        missing_rows += more.missing_rows;
+    }
+};
 
 }  // namespace
 
@@ -46,23 +65,28 @@ NamedMatrix read_matrix(const std::string& path) {
     TableReader table(path);
     if (!table.next()) throw InputError("{}: the table is empty", path);
     if (table.size() < 2) table.fail("expected a name and at least one number");
-    NamedMatrix result{{}, Matrix(0, table.size() - 1)};
-    auto& [items, matrix] = result;
-    const bool has_header = is_header(table);
-    for (std::size_t column = 1; has_header && column < table.size(); ++column) {
-        matrix.column_names.emplace_back(table[column]);
+    Matrix matrix(0, table.size() - 1);
+    Part whole;
+    if (is_header(table)) {
+        for (std::size_t column = 1; column < table.size(); ++column) matrix.column_names.emplace_back(table[column]);
+    } else {
+        whole.add(table, matrix.columns);
     }
-    NameIndex seen(items.names);
-    for (bool more = !has_header || table.next(); more; more = table.next()) {
-        if (table[0].empty()) table.fail("the row has no name");
-        if (seen.find(table[0])) table.fail("the name {} occurs twice", excerpt(table[0]));
-        items.names.push_back(table[0]);
-        seen.add(static_cast<std::uint32_t>(matrix.rows));
-        append_row(table, matrix);
+    const auto parse = [&](TableReader& rows, Part& part) {
+        while (rows.next()) part.add(rows, matrix.columns);
+    };
+    read_in_parts<Part>(table, parse, [&](const Part& part) { whole.append(part); });
+
+    if (const auto row = first_repeat(whole.names, NameIndex(whole.names))) {
+        throw InputError("{}, line {}: the name {} occurs twice", path, whole.lines[*row], excerpt(whole.names[*row]));
     }
-    if (matrix.finite_rows().empty()) throw InputError("{}: no row has a number in every column", path);
+    matrix.rows = whole.names.size();
+    if (whole.missing_rows == matrix.rows) throw InputError("{}: no row has a number in every column", path);
+    matrix.values = std::move(whole.values);
+    Items items;
+    items.names = std::move(whole.names);
     items.lengths.resize(matrix.rows);
-    return result;
+    return {std::move(items), std::move(matrix), whole.missing_rows};
 }
 
 }  // namespace magloom::table

@@ -10,6 +10,7 @@ namespace magloom::table {
 struct NamedMatrix {
     Items items;  ///< Names alone: the lengths are 0.
     Matrix matrix;
+    std::size_t missing_rows = 0;
 };
 
 /// Reads a table whose first column names the rows and whose others hold numbers. It may have a header.

@@ -1,8 +1,11 @@
+#include <fmt/compile.h>
+
 #include <algorithm>
+#include <array>
 
 #include "magloom/artifacts/labels.hpp"
 #include "magloom/artifacts/paths.hpp"
-#include "magloom/io/output_file.hpp"
+#include "magloom/io/parallel_text.hpp"
 #include "magloom/name_joiner.hpp"
 #include "magloom/plugin.hpp"
 #include "read_matrix.hpp"
@@ -19,7 +22,7 @@ struct ReadMatrix final : Stage {
     void run(Context& context) override {
         if (file->files.size() != 1) throw UsageError("expected one table, not {}", file->files.size());
         NamedMatrix table = read_matrix(file->files[0]);
-        if (const std::size_t gaps = table.matrix.rows - table.matrix.finite_rows().size()) {
+        if (const std::size_t gaps = table.missing_rows) {
             context.warn("{}: {} rows lack a number, and are left out", file->files[0], gaps);
         }
         if (!known) {
@@ -29,9 +32,10 @@ struct ReadMatrix final : Stage {
         Matrix joined(known->size(), table.matrix.columns, Matrix::kMissing);
         joined.column_names = table.matrix.column_names;
         NameJoiner joiner(*known, file->files[0], "the sequences");
+        const auto found = joiner.find_all(table.items.names);
         for (std::size_t row = 0; row < table.matrix.rows; ++row) {
-            const auto item = joiner.join(table.items.names[row]);
-            if (item) std::ranges::copy(table.matrix.row(row), joined.row(*item).begin());
+            joiner.join_found(table.items.names[row], found[row]);
+            if (const auto item = found[row]) std::ranges::copy(table.matrix.row(row), joined.row(*item).begin());
         }
         joiner.require_most(context);
         items.set(known.share());
@@ -47,16 +51,17 @@ struct WriteMatrix final : Stage {
 
     void run(Context&) override {
         require_rows("matrix", matrix->rows, items->size());
-        OutputFile file(table.path(*name));
-        file.write("name");
-        for (std::size_t column = 0; column < matrix->columns; ++column)
-            file.print("\t{}", matrix->column_name(column));
-        for (const std::uint32_t row : matrix->finite_rows()) {
-            file.print("\n{}", items->names[row]);
-            for (const float value : matrix->row(row)) file.print("\t{}", value);
-        }
-        file.write("\n");
-        file.close();
+        std::string header = "name";
+        for (std::size_t column = 0; column < matrix->columns; ++column) header += '\t' + matrix->column_name(column);
+        const std::vector<std::uint32_t> rows = matrix->finite_rows();
+        write_rows(table.path(*name), header + '\n', rows.size(), [&](std::size_t i, std::string& text) {
+            text += items->names[rows[i]];
+            std::array<char, 32> cell{'\t'};
+            for (const float value : matrix->row(rows[i])) {
+                text.append(cell.data(), fmt::format_to(&cell[1], FMT_COMPILE("{}"), value) - cell.data());
+            }
+            text += '\n';
+        });
     }
 };
 
@@ -68,12 +73,10 @@ struct WriteLabels final : Stage {
 
     void run(Context&) override {
         require_rows("labels", labels->size(), items->size());
-        OutputFile file(table.path(*name));
-        file.write("name\tgroup\n");
-        for (std::size_t row = 0; row < labels->size(); ++row) {
-            if (labels->groups[row] != Labels::kNone) file.print("{}\t{}\n", items->names[row], labels->groups[row]);
-        }
-        file.close();
+        write_rows(table.path(*name), "name\tgroup\n", labels->size(), [&](std::size_t row, std::string& text) {
+            if (labels->groups[row] == Labels::kNone) return;
+            text.append(items->names[row]).append("\t").append(std::to_string(labels->groups[row])).append("\n");
+        });
     }
 };
 

@@ -79,6 +79,14 @@ def test_empty_reads_may_come_through_a_pipe(pipeline, tmp_path):
     assert written_records(tmp_path) == reads
 
 
+def test_qualities_may_start_late_in_a_pipe(pipeline, tmp_path):
+    reads = [(f"r{i}", "ACGT" * 5000, ("!" if i < 60 else "I") * 20_000) for i in range(70)]
+    sam = "".join(f"{name}\t4\t*\t0\t0\t*\t*\t0\t0\t{bases}\t{'*' if '!' in qualities else qualities}\n"
+                  for name, bases, qualities in reads)
+    run(pipeline, "--reads", "-", "-o", tmp_path, input="@HD\tVN:1.6\n" + sam)
+    assert records(tmp_path / "bins/bin_001.fastq") == reads
+
+
 def block_ends(data):
     """Of a BGZF file, whose blocks each state their size."""
     ends = [0]

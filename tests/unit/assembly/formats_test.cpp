@@ -56,6 +56,34 @@ TEST_CASE("a faulty graph is refused with its line and cause") {
     CHECK_THROWS_WITH(graph_of(text), Catch::Contains(message));
 }
 
+TEST_CASE("a graph and its paths are whole when they span many parts") {
+    constexpr std::uint32_t kCount = 6000;
+    const std::string bases(60, 'C');
+    const bool fastg = GENERATE(false, true);
+    std::string text;
+    std::string paths;
+    for (std::uint32_t i = 0; i < kCount; ++i) {
+        const std::uint32_t next = (i + kCount / 2 + 1) % kCount;
+        text += fastg ? fmt::format(">{}:{};\n{}\n{}\n", i, next, bases, bases)
+                      : fmt::format("L\t{0}\t+\t{1}\t+\t0M\nS\t{0}\t{2}{2}\n", i, next, bases);
+        paths += fmt::format("{0}{1}\n{1}+;\n{2}+\n{0}{1}'\n{2}-;\n{1}-\n", bases, i, next);
+    }
+    const GraphFile file = graph_of(text);
+    const TempDir folder;
+    const auto named = read_paths(folder.write("paths", paths), file);
+    REQUIRE(file.graph.segment_lengths == std::vector<std::uint32_t>(kCount, 120));
+    REQUIRE(named.size() == kCount);
+    CHECK(file.graph.links.size() == kCount);
+    CHECK(std::ranges::all_of(named, [&](const NamedPath& path) {
+        return path.steps.size() == 2 && has_link(file.graph, {path.steps[0], path.steps[1]}) &&
+               path.name == bases + std::to_string(path.steps[0].segment());
+    }));
+    CHECK(file.sequences.back().base(119) == 1);
+    CHECK_THROWS_WITH(
+        graph_of(text + (fastg ? ">7;\nA\nA\n>x;\nA\n" : "S\t7\tA\n")),
+        Catch::Contains(fmt::format("line {}: the segment '7' is declared twice", (fastg ? 3 : 2) * kCount + 1)));
+}
+
 TEST_CASE("each assembler's paths are read") {
     const auto [prefix, text] = GENERATE(table<std::string, std::string>({
         {"", "c\n1+,2-;\n3+\nc'\n3-;\n2+,1-\n"},

@@ -1,3 +1,8 @@
+#include "tables.hpp"
+
+#include <array>
+#include <cstdio>
+
 #include "magloom/artifacts/items.hpp"
 #include "magloom/artifacts/matrix.hpp"
 #include "magloom/artifacts/paths.hpp"
@@ -64,4 +69,21 @@ TEST_CASE("a table that would mislead is refused") {
         {"k141_1\t1\nk141_2\t2\n", "do not belong together"},
     }));
     CHECK_THROWS_WITH(read_tables({table}), Catch::Contains(cause));
+}
+
+TEST_CASE("depths are spelled as printf spells them") {
+    std::vector<float> values{0,    -0.0F,     -2.5F,     1e-4F,     0.5F, 1,   10,
+                              1e5F, 100000.5F, 100001.5F, 999999.5F, 1e6F, NAN, INFINITY};
+    for (const float value : std::vector(values)) {
+        for (const float side : {0.0F, INFINITY}) values.push_back(std::nextafter(value, side));
+    }
+    for (float value = 1e-6F; value < 1e7F; value *= 1.001F) values.push_back(value);
+    for (int i = 0; i < 20'000; ++i) values.push_back(static_cast<float>(i) / 64);
+    for (const float value : values) {
+        std::array<char, 16> ours{};
+        std::array<char, 16> theirs{};
+        std::snprintf(theirs.data(), theirs.size(), "%g", value);
+        const std::string_view spelled(ours.data(), depth::spell_depth(value, ours.data()));
+        if (spelled != theirs.data()) FAIL(spelled << " is not " << theirs.data());
+    }
 }

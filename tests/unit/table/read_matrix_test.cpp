@@ -11,8 +11,9 @@ TEST_CASE("a table gives the same matrix however it was saved") {
         GENERATE("a\t1\t2.5\nb\tNA\t0\n7\t-3\t1e3\n", "name,x,y\r\na,1,2.5\r\nb,4,\r\n7,-3,1000\r\n",
                  ",0,1\na,1,2.5\nb,nan,1\n7,-3,1000", "id;1;2\n\na;1;2,5\nb;;2\n7;-3;1000\n");
     const test::TempDir folder;
-    const auto [items, matrix] = read_matrix(folder.write("table", text));
+    const auto [items, matrix, missing_rows] = read_matrix(folder.write("table", text));
     REQUIRE(items.size() == 3);
+    CHECK(missing_rows == matrix.rows - matrix.finite_rows().size());
     CHECK(items.names[2] == "7");
     CHECK(matrix.select(matrix.finite_rows()).values == std::vector<float>{1, 2.5, -3, 1000});
     CHECK_FALSE(matrix.has_row(1));
