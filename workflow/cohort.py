@@ -3,6 +3,8 @@
 import csv
 import re
 import statistics
+import subprocess
+import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,55 +48,37 @@ class Sample:
         return sorted(str(path) for pattern in CONTIG_FILES for path in folder.glob(pattern)) or [str(folder)]
 
 
-def add_file(sample: Sample, title: str, path: str) -> None:
-    if title in FLAG_COLUMNS:
-        if sample.flags.setdefault(title, path) != path:
-            raise SheetError(f"sample {sample.name} has two different entries under '{title}'")
-    elif title == "long_reads":
-        sample.long_reads.append(path)
-    else:
-        sample.short_reads.append(path)
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="") as table:
+        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def add_row(samples: dict[str, Sample], titles: list[str], cells: list[str], folder: Path) -> None:
-    if any(cells[len(titles):]):
-        raise SheetError("has more cells than the header")
-    name = dict(zip(titles, cells)).get("sample", "")
-    if not re.fullmatch(NAME_PATTERN, name):
-        raise SheetError(f"'{name}' cannot name a folder: use letters, digits and _ . + -")
-    sample = samples.setdefault(name, Sample(name))
-    for title, cell in zip(titles, cells):
-        holds_files = title in FLAG_COLUMNS or re.fullmatch(r"(reads|fastq)(_?[12])?|long_reads", title)
-        if not holds_files or cell in ("", "NA"):
-            continue
-        if not (folder / cell).exists():
-            raise SheetError(f"there is no {folder / cell}; paths are relative to the sheet")
-        add_file(sample, title, str(folder / cell))
+def sheet_entries(magloom: str, path: str) -> list[dict[str, str]]:
+    """The line, sample, title and path of each cell that names a file, as magloom reads the sheet."""
+    pipeline = Path(__file__).with_name("list-sheet.json")
+    titles = ",".join(["reads", "fastq", "long_reads", *FLAG_COLUMNS])
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run([magloom, "run", pipeline, "--sheet", Path(path).absolute(), "--columns", titles,
+                               "-o", folder, "-t", "1", "-q"], stderr=subprocess.PIPE, text=True)
+        if done.returncode != 0:
+            raise SheetError(done.stderr)
+        return read_table(Path(folder, "sheet.tsv"))
 
 
-def read_sheet(path: str) -> dict[str, Sample]:
-    """Rows of one sample add up. Columns with other titles are the user's own, and are ignored."""
-    lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
+def read_sheet(magloom: str, path: str) -> dict[str, Sample]:
+    """Rows of one sample add up."""
     samples: dict[str, Sample] = {}
-    titles: list[str] = []
-    separator = ""
-    for number, line in enumerate(lines, 1):
-        if not line.strip(" \t,;") or line.startswith("#"):
-            continue
-        separator = separator or max("\t,;", key=line.count)
-        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-        try:
-            if titles:
-                add_row(samples, titles, cells, Path(path).absolute().parent)
-                continue
-            titles = [re.sub(r"[ -]", "_", cell.lower()) for cell in cells]
-            if "sample" not in titles:
-                raise SheetError("the header has no column 'sample'")
-        except SheetError as error:
-            raise SheetError(f"{path}, line {number}: {error}") from None
+    for entry in sheet_entries(magloom, path):
+        name, title, place = entry["sample"], entry["title"], f"{path}, line {entry['line']}"
+        if not re.fullmatch(NAME_PATTERN, name):
+            raise SheetError(f"{place}: '{name}' cannot name a folder: use letters, digits and _ . + -")
+        sample = samples.setdefault(name, Sample(name))
+        file = str(Path(entry["path"]))
+        if title not in FLAG_COLUMNS:
+            (sample.long_reads if title == "long_reads" else sample.short_reads).append(file)
+        elif sample.flags.setdefault(title, file) != file:
+            raise SheetError(f"{place}: sample {name} has two different entries under '{title}'")
     for sample in samples.values():
-        if not sample.reads and not sample.flags:
-            raise SheetError(f"{path}: sample {sample.name} has neither reads nor an assembly")
         if sample.flags and not {"assembly", "contigs"} & sample.flags.keys():
             raise SheetError(f"{path}: sample {sample.name} has a graph or bins, but no 'assembly' or 'contigs'")
     if not any(sample.reads for sample in samples.values()):
@@ -128,11 +112,6 @@ def memory_mb(job: str, sample: Sample, sample_count: int, threads: int) -> int:
 
 def flye_memory_mb(reads: Iterable[str]) -> int:
     return round(4000 + 10 * megabases(reads))
-
-
-def read_table(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="") as table:
-        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def summarise(sample: Sample, folder: Path) -> list[object]:

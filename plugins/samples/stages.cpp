@@ -1,3 +1,4 @@
+#include "magloom/io/output_file.hpp"
 #include "magloom/plugin.hpp"
 #include "magloom/sample_names.hpp"
 #include "resolve.hpp"
@@ -38,9 +39,33 @@ struct Resolve final : Stage {
     }
 };
 
+struct List final : Stage {
+    Input<Paths> sheet{this, "sheet", "A table with a header, and a column 'sample'."};
+    Param<std::vector<std::string>> columns{
+        this,
+        "columns",
+        "The titles over files or folders. Case and numbers do not count, so 'reads' finds 'Reads 2'.",
+        {.required = true}};
+    ResultFile listing{this, "sheet.tsv", "The line, sample, title and path of each cell under those titles."};
+
+    void run(Context& /*context*/) override {
+        OutputFile file(listing.path());
+        file.write("line\tsample\ttitle\tpath\n");
+        for (const SheetEntry& entry : read_sheet_columns(sheet->files.front(), *columns)) {
+            if ((entry.sample + entry.path).find_first_of("\t\n") != std::string::npos) {
+                throw InputError("{}, line {}: a name or path holds a tab or line break", sheet->files.front(),
+                                 entry.line);
+            }
+            file.print("{}\t{}\t{}\t{}\n", entry.line, entry.sample, entry.title, entry.path);
+        }
+        file.close();
+    }
+};
+
 }  // namespace
 }  // namespace magloom::samples
 
 MAGLOOM_PLUGIN("samples", MAGLOOM_VERSION, plugin) {
     plugin.stage<magloom::samples::Resolve>("resolve", "Sorts read files into samples and pairs.");
+    plugin.stage<magloom::samples::List>("list", "Writes a sample sheet in one plain form, for a workflow manager.");
 }

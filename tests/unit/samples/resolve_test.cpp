@@ -72,6 +72,26 @@ TEST_CASE("a sheet's files are relative to it, with or without a header") {
     }
 }
 
+TEST_CASE("the columns of given titles are listed, folders too") {
+    const test::TempDir folder;
+    folder.write("a.fa", "");
+    folder.write("spades/contigs.fasta", "");
+    const auto listed = [&](std::string_view sheet) {
+        std::string text;
+        for (const SheetEntry& entry : read_sheet_columns(folder.write("sheet", sheet), {"long_reads", "assembly"})) {
+            text += fmt::format("{} {} {} {};", entry.line, entry.sample, entry.title,
+                                entry.path.substr(folder.path().size()));
+        }
+        return text;
+    };
+    CHECK(listed("Long reads 1;Sample;assembly;# long reads\na.fa;x;NA;7\n\n;y;spades;8\n") ==
+          "2 x long_reads /a.fa;4 y assembly /spades;");
+    CHECK_THROWS_WITH(listed("x,a.fa\n"), Catch::Contains("needs a header"));
+    CHECK_THROWS_WITH(listed("sample,assembly\nx,lost\n"), Catch::Contains("line 2: there is no file"));
+    CHECK_THROWS_WITH(listed("sample,assembly\nx,spades\ny,spades,a.fa\nz,spades\n"),
+                      Catch::Contains("line 3: has more cells"));
+}
+
 TEST_CASE("a faulty sheet is refused at its line") {
     CHECK_THROWS_WITH(from_sheet("one\ta.fa\ntwo\td.fa\n"), Catch::Contains("line 2: there is no file"));
     CHECK_THROWS_WITH(from_sheet("one\tlost_R1.fastq\ntwo\tc.fa\n"), Catch::Contains("line 1: there is no file"));
