@@ -3,12 +3,18 @@
 import gzip
 import json
 import os
+import re
+import resource
 import subprocess
 from pathlib import Path
+
+import pytest
 
 PROJECT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("MAGLOOM_BUILD", PROJECT / "build"))
 MAGLOOM = BUILD / "bin/magloom"
+SANITIZED = bool(re.search(r"^MAGLOOM_SANITIZE:STRING=.", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
+needs_no_sanitizer = pytest.mark.skipif(SANITIZED, reason="sanitizers reserve terabytes of address space")
 
 
 def call(*words, status=0, **options):
@@ -24,6 +30,11 @@ def magloom(*words, **options):
 
 def run(pipeline, *words, **options):
     return magloom("run", pipeline, *words, **options)
+
+
+def address_space(megabytes):
+    """Options that run a command under `ulimit -v`."""
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))}
 
 
 def write_pipeline(path, steps, **keys):

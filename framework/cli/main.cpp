@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <iostream>
+#include <mutex>
 
 #include "cli/describe.hpp"
 #include "cli/installation.hpp"
@@ -89,8 +90,25 @@ int dispatch(int argc, char** argv) {
 }
 
 int fail(const std::exception& error, int status) {
-    std::cerr << "magloom: error: " << error.what() << '\n';
+    const char* const shortage = shortage_behind(error);
+    std::cerr << "magloom: error: " << (shortage ? shortage : error.what()) << '\n';
     return status;
+}
+
+/// oneTBB's threads start one another, where nothing can catch a failure.
+void report_shortage_in_any_thread() {
+    static const std::terminate_handler usual = std::set_terminate([] {
+        static std::mutex first_to_fail;
+        first_to_fail.lock();
+        try {
+            if (std::current_exception()) throw;
+        } catch (const std::exception& error) {
+            if (shortage_behind(error)) std::_Exit(fail(error, kBadInput));
+        } catch (...) {
+            usual();
+        }
+        usual();
+    });
 }
 
 }  // namespace
@@ -99,6 +117,8 @@ int fail(const std::exception& error, int status) {
 int main(int argc, char** argv) {
     using namespace magloom::host;
     std::signal(SIGXFSZ, SIG_IGN);  // So that a file-size limit is reported like a full disk.
+    fit_heaps_to_address_space();
+    report_shortage_in_any_thread();
     try {
         return dispatch(argc, argv);
     } catch (const CLI::Error& error) {

@@ -1,6 +1,7 @@
 #include "pipeline/plan.hpp"
 
 #include <charconv>
+#include <set>
 #include <sstream>
 
 namespace magloom::host {
@@ -47,6 +48,13 @@ bool Step::can_run(const std::function<bool(SlotId)>& is_present) const {
         if (stage->signature().inputs[i]->arity == Arity::one && !any_present(inputs[i])) return false;
     }
     return std::ranges::all_of(needs, any_present);
+}
+
+void Setting::add_targets(const std::vector<ParamTarget>& more) {
+    std::set<ParamTarget> known(targets.begin(), targets.end());
+    for (const ParamTarget& target : more) {
+        if (known.insert(target).second) targets.push_back(target);
+    }
 }
 
 const Parameter& Plan::declaration(const Setting& setting) const {

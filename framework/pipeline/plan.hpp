@@ -45,7 +45,7 @@ struct Step {
 struct ParamTarget {
     StepId step;
     std::string param;
-    bool operator==(const ParamTarget&) const = default;
+    auto operator<=>(const ParamTarget&) const = default;
 };
 
 /// A name under which parameters can be set: a flag, or the "STEP.PARAM" of --set.
@@ -54,6 +54,9 @@ struct Setting {
     std::string help;
     std::vector<ParamTarget> targets;
     std::optional<ParamValue> switch_value;
+
+    /// Each is kept once. Nested pipelines would otherwise multiply them at every level.
+    void add_targets(const std::vector<ParamTarget>& more);
 };
 
 struct Plan {

@@ -166,7 +166,7 @@ private:
             if (step.broken) return;
             const Setting& param = find_named(step.params, target.substr(dot + 1), "parameter");
             if (option.help.empty()) option.help = param.help;
-            option.targets.insert(option.targets.end(), param.targets.begin(), param.targets.end());
+            option.add_targets(param.targets);
             std::erase_if(inherited, [&](const Setting& renamed) { return renamed.targets == param.targets; });
         }
         if (option.targets.empty()) throw UsageError("'sets' names no parameter");

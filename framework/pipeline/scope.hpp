@@ -61,7 +61,7 @@ struct Scope {
     void add_option(const Setting& option) {
         Setting* const known = try_named(options, option.name);
         if (!known) return options.push_back(option);
-        known->targets.insert(known->targets.end(), option.targets.begin(), option.targets.end());
+        known->add_targets(option.targets);
     }
 };
 

@@ -18,10 +18,9 @@ using Status = StepOutcome::Status;
         throw;
     } catch (const UsageError& error) {
         throw UsageError("{}: {}", where, error.what());
-    } catch (const std::bad_alloc&) {
-        throw InputError("{}: out of memory", where);
     } catch (const std::exception& error) {
-        throw InputError("{}: {}", where, error.what());
+        const char* const shortage = shortage_behind(error);
+        throw InputError("{}: {}", where, shortage ? shortage : error.what());
     } catch (...) {
         throw InputError("{}: the stage threw something that is not a std::exception", where);
     }

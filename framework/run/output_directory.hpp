@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "run/folder_lock.hpp"
+#include "run/replacement.hpp"
+
 namespace magloom::host {
 
 /// The folder that a run writes into. Stages write to a staging folder inside it, and only a run that succeeds
@@ -14,47 +17,39 @@ namespace magloom::host {
 /// binning is to its evaluation, and stays.
 class OutputDirectory {
 public:
-    /// Makes the folder and locks it against other runs. Temporary files go into a new folder within `scratch_parent`,
-    /// or within the output folder if that is empty. `result_names` are those of the run's ResultFiles.
-    OutputDirectory(const std::filesystem::path& root, const std::filesystem::path& scratch_parent,
-                    const std::vector<std::string>& result_names);
+    /// Makes the folder and locks it against other runs. `result_names` are those of the run's ResultFiles.
+    OutputDirectory(const std::filesystem::path& root, const std::vector<std::string>& result_names);
     OutputDirectory(const OutputDirectory&) = delete;
     OutputDirectory& operator=(const OutputDirectory&) = delete;
     ~OutputDirectory();
 
-    std::filesystem::path staging() const { return work_ / "staging"; }
+    const std::filesystem::path& staging() const { return replacement_.staging(); }
     std::filesystem::path checkpoints() const { return work_ / "checkpoints"; }
-    const std::filesystem::path& scratch() const { return scratch_; }
+    /// Empty at the start of a run.
+    std::filesystem::path scratch() const { return work_ / "scratch"; }
 
     /// Throws InputError if a file of this name is in the way and is not an earlier run's.
     void check_free(const std::string& name) const;
+    /// The files that match a name with a `*`, and that are not an earlier run's.
+    std::vector<std::string> strangers(const std::string& pattern) const;
     /// Throws InputError if this input, or a file in this input folder, is part of the result that would be replaced.
     void check_not_replaced(const std::filesystem::path& input) const;
 
     /// The names of what the stages wrote, sorted.
-    std::vector<std::string> staged_files() const;
+    std::vector<std::string> staged_files() const { return files_below(staging()); }
     /// The files of each earlier result that stays. run.json lists them, so that a later run can replace them.
     const std::set<std::vector<std::string>>& kept_results() const { return kept_results_; }
     /// Puts the staged files in place of the earlier result, and then writes run.json.
     void commit(const std::string& run_json);
 
 private:
-    struct Lock {
-        explicit Lock(const std::filesystem::path& directory);
-        Lock(const Lock&) = delete;
-        Lock& operator=(const Lock&) = delete;
-        ~Lock();
-        int descriptor;
-    };
-
-    void adopt_results(const std::filesystem::path& listing, const std::vector<std::string>& result_names);
-    void clear_work() const;
+    void adopt_results(const std::vector<std::string>& result_names);
 
     std::filesystem::path root_;
     bool created_;
-    Lock lock_;
+    FolderLock lock_;
     std::filesystem::path work_;
-    std::filesystem::path scratch_;
+    Replacement replacement_;
     std::set<std::string> earlier_files_;  ///< Those that this run replaces.
     std::set<std::vector<std::string>> kept_results_;
 };

@@ -10,6 +10,7 @@
 #include "json.hpp"
 #include "magloom/parallel.hpp"
 #include "run/resources.hpp"
+#include "run/scratch_folder.hpp"
 
 namespace magloom::host {
 namespace {
@@ -66,7 +67,17 @@ std::vector<std::string> result_names(const Plan& plan) {
     return names;
 }
 
-void check_output_folder(const Plan& plan, const RunRequest& request, const OutputDirectory& output) {
+/// Only the finished run knows which of the names behind a `*` it takes, so a user's file there may well be harmless.
+void warn_of_strangers(const std::string& pattern, const OutputDirectory& output, Console& console) {
+    const std::vector<std::string> files = output.strangers(pattern);
+    if (files.empty()) return;
+    console.log(LogLevel::warning,
+                fmt::format("{}{}: not from an earlier run, and among the results. If a result needs the same name, "
+                            "this run will stop at its end; move it before then",
+                            files[0], files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : ""));
+}
+
+void check_output_folder(const Plan& plan, const RunRequest& request, const OutputDirectory& output, Console& console) {
     Problems problems;
     std::vector<bool> possible;
     for (const Paths& input : request.inputs) {
@@ -78,8 +89,9 @@ void check_output_folder(const Plan& plan, const RunRequest& request, const Outp
         const bool may_run = step.can_run([&](SlotId slot) { return possible[slot]; });
         possible.resize(possible.size() + step.outputs.size(), may_run);
         for (const ResultFile* file : step.stage->signature().files) {
-            if (!may_run || file->name.find('*') != std::string::npos) continue;
+            if (!may_run) continue;
             problems.attempt("", [&] { output.check_free(file->name); });
+            if (file->name.find('*') != std::string::npos) warn_of_strangers(file->name, output, console);
         }
     }
     problems.throw_if_any();
@@ -116,13 +128,15 @@ void check_inputs(const Plan& plan, const RunRequest& request, Problems& problem
 void run_pipeline(const Plan& plan, const RunRequest& request) {
     const Usage start = usage_now();
     Console console(request.least_shown);
-    OutputDirectory output(request.output_directory, request.scratch_directory, result_names(plan));
-    check_output_folder(plan, request, output);
+    OutputDirectory output(request.output_directory, result_names(plan));
+    check_output_folder(plan, request, output, console);
+    const ScratchFolder scratch(request.scratch_directory.empty() ? output.scratch().string()
+                                                                  : request.scratch_directory);
     console.log(LogLevel::info, fmt::format("magloom {} runs {} on {} thread{}", MAGLOOM_VERSION, plan.name,
                                             request.threads, request.threads == 1 ? "" : "s"));
 
-    Environment environment{console,      request.threads,  request.memory_limit,
-                            request.seed, output.scratch(), output.staging()};
+    Environment environment{console,      request.threads, request.memory_limit,
+                            request.seed, scratch.path(),  output.staging()};
     std::vector<StepOutcome> outcomes;
     with_threads(request.threads,
                  [&] { outcomes = execute(plan, request.inputs, environment, output, request.checkpoints); });

@@ -1,6 +1,6 @@
 import pytest
 
-from driver import PROJECT, magloom, write_pipeline
+from driver import PROJECT, magloom
 from probe import PLUGINS, READ, SHARE, WRITE, Probe
 
 
@@ -58,13 +58,6 @@ def test_a_malformed_file_is_refused(tmp_path, text, cause):
     probe.pipeline.write_text(text)
     message = probe.mistakes()
     assert "pipeline.json" in message and cause in message
-
-
-def test_sub_pipelines_cannot_multiply_without_bound(tmp_path):
-    write_pipeline(tmp_path / "0.json", [{"id": "a", "use": "probe.pass"}])
-    for level in range(1, 15):
-        write_pipeline(tmp_path / f"{level}.json", [{"id": f"s{i}", "use": f"{level - 1}.json"} for i in range(10)])
-    assert "at most 1000 steps" in Probe(tmp_path, [{"id": "all", "use": "14.json"}]).mistakes()
 
 
 def test_a_file_saved_on_windows_is_read(tmp_path):

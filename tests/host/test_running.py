@@ -91,7 +91,8 @@ def test_a_run_replaces_only_what_an_earlier_run_wrote(tmp_path):
     probe.run()
     for mine in ["notes.txt", "tables/mine.txt"]:
         (probe.out / mine).write_text("mine")
-    probe.run("--set", "write.name=new")
+    log = probe.run("--set", "write.name=new").stderr
+    assert log.index("mine.txt: not from an earlier run") < log.index("runs") and "numbers.txt" not in log
     assert sorted(os.listdir(probe.out / "tables")) == ["mine.txt", "new.txt"]
     assert "mine.txt: is in the way" in probe.run("--set", "write.name=mine", status=1).stderr
     assert (probe.out / "notes.txt").read_text() == (probe.out / "tables/mine.txt").read_text() == "mine"
@@ -107,7 +108,7 @@ def test_a_result_of_another_kind_stays_until_one_of_its_own_kind_replaces_it(tm
     assert os.listdir(probe.out / "tables") == ["new.txt"] and (probe.out / "s1.sam").exists()
 
 
-@pytest.mark.parametrize("name", ["seed.txt", "run.json"])
+@pytest.mark.parametrize("name", ["seed.txt", "run.json", "tables"])
 def test_a_users_file_of_a_results_name_stops_the_run_at_once(tmp_path, name):
     probe = Probe(tmp_path, [{"id": "first", "use": "probe.pass"}, READ, SHARE, WRITE])
     probe.out.mkdir()

@@ -2,6 +2,7 @@
 
 #include <htslib/cram.h>
 #include <htslib/sam.h>
+#include <htslib/thread_pool.h>
 
 #include <cstdlib>
 
@@ -22,6 +23,17 @@ void forget_reference_addresses(cram_fd* cram) {
     for (int target = 0; target < sam_hdr_nref(header); ++target) {
         sam_hdr_remove_tag_id(header, "SQ", "SN", sam_hdr_tid2name(header, target), "UR");
     }
+}
+
+/// The file, decoding on a pool that outlives it. hts_set_threads() would crash if the pool cannot start.
+std::shared_ptr<htsFile> with_decoders(std::shared_ptr<htsFile> file, unsigned threads) {
+    htsThreadPool pool{hts_tpool_init(static_cast<int>(threads)), 0};
+    if (!pool.pool) throw std::bad_alloc();
+    hts_set_thread_pool(file.get(), &pool);
+    return {file.get(), [file, pool](htsFile*) mutable {
+                file.reset();
+                hts_tpool_destroy(pool.pool);
+            }};
 }
 
 Alignment describe(const bam1_t& record) {
@@ -83,7 +95,7 @@ void AlignmentFile::use_reference(const std::string& fasta) {
 }
 
 bool AlignmentFile::next(bam1_t& record) {
-    if (records_ == 0 && threads_ > 1) hts_set_threads(handle_.get(), static_cast<int>(threads_));
+    if (records_ == 0 && threads_ > 1) handle_ = with_decoders(handle_, threads_);
     const int status = sam_read1(handle_.get(), header_.get(), &record);
     ++records_;
     if (status >= 0) return true;

@@ -60,6 +60,7 @@ Bytes read_block(hFILE* file, const std::string& path, std::uint8_t* room) {
 }
 
 void inflate(BlockRun& run, const std::string& path) {
+    if (!run.inflater) throw std::bad_alloc();
     run.inflated.resize(kRunBytes);
     std::uint8_t* out = run.inflated.data();
     for (const Bytes block : run.blocks) {

@@ -9,3 +9,7 @@ foreach(fault old_abi other_library no_stamp undefined_symbol throws_when_loaded
   target_compile_definitions(${fault} PRIVATE ${macro} PLUGIN_NAME="${fault}")
   set_target_properties(${fault} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
 endforeach()
+
+# Not a plugin: it is loaded ahead of everything, the sanitizers' libraries too.
+add_library(faults MODULE faults.cpp)
+target_compile_options(faults PRIVATE -fno-sanitize=all)
