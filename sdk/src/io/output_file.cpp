@@ -1,6 +1,7 @@
 #include "magloom/io/output_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -46,6 +47,11 @@ void OutputFile::write(std::string_view bytes) {
     write_all(descriptor_, buffer_, path_);
     buffer_.clear();
     write_all(descriptor_, bytes, path_);
+}
+
+void OutputFile::print_erased(fmt::string_view format, fmt::format_args args) {
+    fmt::vformat_to(std::back_inserter(buffer_), format, args);
+    write({});
 }
 
 void OutputFile::close() {

@@ -23,12 +23,14 @@ public:
     void write(std::string_view bytes);
     template <class... Args>
     void print(fmt::format_string<Args...> format, Args&&... args) {
-        fmt::format_to(std::back_inserter(buffer_), format, std::forward<Args>(args)...);
-        write({});
+        print_erased(format, fmt::make_format_args(args...));
     }
     void close();
 
 private:
+    // Not inline: with only fmt/core.h, clang asks a libfmt that g++ built for a name that it lacks.
+    void print_erased(fmt::string_view format, fmt::format_args args);
+
     std::string path_;
     std::string buffer_;
     int descriptor_;
