@@ -22,6 +22,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 if(MAGLOOM_SANITIZE)
   add_compile_options(-fsanitize=${MAGLOOM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_definitions(HTS_ALLOW_UNALIGNED=0) # Or clang reports htslib's inline loads.
   add_link_options(-fsanitize=${MAGLOOM_SANITIZE})
 endif()
 

@@ -21,8 +21,18 @@ foreach(folder IN LISTS folders)
   endif()
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
+target_link_libraries(test_host PRIVATE magloom_host)
 add_subdirectory(fuzz)
 add_subdirectory(host/plugins)
+
+add_executable(race sanitize/race.cpp)
+target_link_libraries(race PRIVATE magloom::sdk)
+if(MAGLOOM_SANITIZE MATCHES thread)
+  foreach(kind loop pipeline)
+    add_test(NAME race.${kind} COMMAND race ${kind})
+    set_tests_properties(race.${kind} PROPERTIES PASS_REGULAR_EXPRESSION "SUMMARY: ThreadSanitizer: data race [^\n]*race.cpp")
+  endforeach()
+endif()
 
 # The template is built here so that it is linted. tests/installed builds it as a user would.
 magloom_add_plugin(myplugin ../sdk/template/plugin.cpp)

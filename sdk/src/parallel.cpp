@@ -11,6 +11,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "handover.hpp"
 #include "phases.hpp"
 
 namespace magloom {
@@ -21,11 +22,18 @@ thread_local bool in_loop_body = false;
 /// Marks the thread for as long as it runs the body of a loop.
 class LoopBody {
 public:
-    LoopBody() : was_in_body_(std::exchange(in_loop_body, true)) {}
-    ~LoopBody() { in_loop_body = was_in_body_; }
+    explicit LoopBody(const ForkAndJoin& loop) : loop_(loop), was_in_body_(std::exchange(in_loop_body, true)) {
+        take_over(&loop_.fork);
+    }
+    ~LoopBody() {
+        in_loop_body = was_in_body_;
+        hand_over(&loop_.join);
+    }
 
 private:
+    const ForkAndJoin& loop_;
     bool was_in_body_;
+    Turn number_{worker_number()};
 };
 
 /// A thread that waits for a nested loop is kept to that loop's work, as worker_index() promises. One that waits for
@@ -47,8 +55,9 @@ unsigned worker_index() { return std::max(0, tbb::this_task_arena::current_threa
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
     if (count == 1) return body(0);
+    const ForkAndJoin loop;
     const auto marked_body = [&](std::size_t index) {
-        const LoopBody mark;
+        const LoopBody mark(loop);
         body(index);
     };
     run_loop([&] { tbb::parallel_for(std::size_t{0}, count, marked_body, tbb::simple_partitioner()); });
@@ -65,8 +74,10 @@ void run_phases(std::size_t slots, const std::function<bool(std::size_t)>& produ
     constexpr auto kInOrder = tbb::filter_mode::serial_in_order;
     // A job's exception waits for the job's turn, so that the earliest is the one passed on, whatever the threads.
     std::vector<std::exception_ptr> faults(slots);
+    const ForkAndJoin loop;
     const auto attempt = [&](std::size_t slot, const auto& work) {
-        const LoopBody mark;
+        const LoopBody mark(loop);
+        const Turn job(&faults[slot]);
         try {
             if (!faults[slot]) work();
         } catch (...) {
@@ -82,13 +93,17 @@ void run_phases(std::size_t slots, const std::function<bool(std::size_t)>& produ
     bool more = true;
     auto chain = tbb::make_filter<void, std::size_t>(kInOrder, [&](tbb::flow_control& flow) {
         const std::size_t slot = started++ % slots;
-        if (std::exchange(more, false)) attempt(slot, [&] { more = produce(slot); });
+        if (std::exchange(more, false)) {
+            const Turn turn(&produce);
+            attempt(slot, [&] { more = produce(slot); });
+        }
         if (!more && !faults[slot]) flow.stop();
         return slot;
     });
     for (const Phase& phase : phases) {
         const bool in_order = phase.order == Phase::Order::produced;
         const auto step = [&, in_order](std::size_t slot) {
+            const Turn turn(in_order ? static_cast<const void*>(&phase) : &faults[slot]);
             attempt(slot, [&] { phase.work(slot); });
             if (in_order) pass_on_fault(slot);
             return slot;

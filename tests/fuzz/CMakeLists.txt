@@ -1,16 +1,20 @@
-# Each PLUGIN_fuzz.cpp is a libFuzzer target for the parsers of that plugin, or of the host.
-# Other builds only compile them. To run one:
-#   CXX=clang++ cmake -S . -B build-fuzz -DMAGLOOM_SANITIZE=address,undefined,fuzzer-no-link
-#   cmake --build build-fuzz --target fuzz_bins && build-fuzz/tests/fuzz/fuzz_bins -max_total_time=60
-file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
-foreach(source IN LISTS sources)
-  string(REGEX REPLACE ".*/(.*)_fuzz.cpp" "\\1" name "${source}")
+# Each NAME_fuzz.cpp is a libFuzzer target. Builds without the fuzzer only compile them. scripts/fuzz runs one.
+function(fuzz_target name)
   if(MAGLOOM_SANITIZE MATCHES fuzzer-no-link)
-    add_executable(fuzz_${name} "${source}")
+    add_executable(fuzz_${name} ${name}_fuzz.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_compile_options(fuzz_${name} PRIVATE -O1)
   else()
-    add_library(fuzz_${name} OBJECT "${source}")
+    add_library(fuzz_${name} OBJECT ${name}_fuzz.cpp)
   endif()
-  target_link_libraries(fuzz_${name} PRIVATE magloom::sdk $<TARGET_NAME_IF_EXISTS:${name}_core>)
-endforeach()
-target_link_libraries(fuzz_host PRIVATE magloom_host)
+  target_link_libraries(fuzz_${name} PRIVATE magloom::sdk ${ARGN})
+endfunction()
+
+fuzz_target(alignments depth_core)
+fuzz_target(assembly assembly_core)
+fuzz_target(bins bins_core)
+fuzz_target(host magloom_host)
+fuzz_target(samples samples_core)
+fuzz_target(sequences)
+fuzz_target(sketch depth_core)
+fuzz_target(table table_core depth_core)

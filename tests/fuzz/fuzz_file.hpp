@@ -1,8 +1,8 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstdint>
+#include <cstdlib>
+#include <filesystem>
 #include <string>
 
 #include "magloom/error.hpp"
@@ -14,10 +14,22 @@ inline std::string_view as_text(const std::uint8_t* data, std::size_t size) {
     return {reinterpret_cast<const char*>(data), size};
 }
 
-/// Calls parse(path) on a file in memory that holds the bytes. Refusing them as bad input is no fault.
+/// This process's own, within TMPDIR.
+inline const std::string& fuzz_folder() {
+    static const struct Folder {
+        Folder() {
+            if (!mkdtemp(path.data())) std::abort();
+        }
+        ~Folder() { std::filesystem::remove_all(path); }
+        std::string path = std::filesystem::temp_directory_path() / "magloom-fuzz-XXXXXX";
+    } folder;
+    return folder.path;
+}
+
+/// Calls parse(path) on a file that holds the bytes. Refusing them as bad input is no fault.
 template <class Parse>
-void parse_as_file(std::string_view bytes, Parse parse) {
-    static const std::string path = "/proc/self/fd/" + std::to_string(memfd_create("input", 0));
+void parse_as_file(std::string_view bytes, Parse parse, const std::string& name = "input") {
+    const std::string path = fuzz_folder() + "/" + name;
     write_file(path, bytes);
     try {
         parse(path);
