@@ -12,16 +12,17 @@ using Numbers = std::vector<std::uint32_t>;
 
 TEST_CASE("a graph equals a map of its edges") {
     Random random(1);
+    const auto [vertices, count] = GENERATE(table<unsigned, int>({{30, 500}, {127, 20'000}}));
     std::vector<Edge> edges;
     std::map<std::pair<unsigned, unsigned>, float> expected;
-    for (int i = 0; i < 500; ++i) {
-        const Edge edge{static_cast<unsigned>(random.below(30)), static_cast<unsigned>(random.below(30)),
+    for (int i = 0; i < count; ++i) {
+        const Edge edge{static_cast<unsigned>(random.below(vertices)), static_cast<unsigned>(random.below(vertices)),
                         static_cast<float>(random.below(9))};
         edges.push_back(edge);
         if (edge.from != edge.to)
             expected[{edge.from, edge.to}] += edge.weight, expected[{edge.to, edge.from}] += edge.weight;
     }
-    const Graph graph = Graph::from_edges(31, edges);
+    const Graph graph = Graph::from_edges(vertices + 1, edges);
     std::map<std::pair<unsigned, unsigned>, float> found;
     for (unsigned from = 0; from < graph.size(); ++from) {
         CHECK(std::ranges::is_sorted(graph.neighbours(from)));
