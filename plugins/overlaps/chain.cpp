@@ -46,7 +46,7 @@ public:
         query_ = query;
         const std::uint64_t first_cell = layout.first_cell(query);
         offset_ = first_cell % (std::uint64_t{1} << layout.block_bits());
-        const auto seeds = std::span(all.seeds_in_cell).subspan(first_cell, used_cells_[query]);
+        const auto seeds = all.seeds_in_cell.span().subspan(first_cell, used_cells_[query]);
         seeds_before_.assign(seeds.size() + 1, 0);
         std::inclusive_scan(seeds.begin(), seeds.end(), seeds_before_.begin() + 1, std::plus(), 0);
 

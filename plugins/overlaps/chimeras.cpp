@@ -11,7 +11,7 @@ namespace {
 /// Matches this near the end of a range may lie on either side of it.
 constexpr int kSlackCells = 1;
 
-/// How overlaps cover the cells of all reads, each at its place in the layout.
+/// How overlaps cover the cells of all reads, each at its place in the layout. Blocks share no word of it.
 class Coverage {
 public:
     explicit Coverage(const Layout& layout)
@@ -67,19 +67,13 @@ private:
 
 }  // namespace
 
-std::vector<CellRange> find_trusted_parts(const Candidates& candidates, const Layout& layout) {
+std::vector<CellRange> find_trusted_parts(const Candidates& candidates, const Ends& ends, const Layout& layout) {
     Coverage coverage(layout);
-    for (const auto& block : candidates.by_block) {
-        for (const Overlap& overlap : block) {
-            if (overlap.identical < kUnlikely) continue;
-            const auto add = [&](std::uint32_t rank, CellRange range, bool breaks_at_right) {
-                const int end = breaks_at_right ? range.last : range.first;
-                coverage.add(rank, range, overlap.unbroken < kLikely ? end : -1);
-            };
-            add(overlap.query, overlap.on_query, overlap.overhang_follows);
-            add(overlap.target, overlap.on_target, overlap.overhang_follows != overlap.reverse);
-        }
-    }
+    ends.for_each([&](const End& end) {
+        if (end.overlap.identical < kUnlikely) return;
+        const int stop = end.overhang_follows() ? end.range().last : end.range().first;
+        coverage.add(end.rank(), end.range(), end.overlap.unbroken < kLikely ? stop : -1);
+    });
     std::vector<CellRange> parts(candidates.used_cells.size());
     parallel_chunks(parts.size(), 4096, [&](std::size_t begin, std::size_t end) {
         for (std::size_t rank = begin; rank < end; ++rank)

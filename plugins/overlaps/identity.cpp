@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "magloom/parallel.hpp"
 
@@ -9,6 +10,7 @@ namespace magloom::overlaps {
 namespace {
 
 constexpr int kRounds = 4;
+constexpr std::size_t kReadsPerTask = 4096;
 /// Errors cluster along a read, and strains differ a little, so matches vary by this much more than by chance.
 constexpr float kPairVariance = 0.12F * 0.12F;
 constexpr float kFirstReadVariance = 0.3F * 0.3F;
@@ -20,15 +22,18 @@ constexpr float kOddsOfBreak = 0.01F;
 
 /// The share of seeds that a typical read keeps.
 float typical_intact_share(const Candidates& candidates) {
-    double matches = 1;
-    double trials = 2;
-    for (const auto& block : candidates.by_block) {
-        for (const Overlap& overlap : block) {
-            matches += overlap.matches;
-            trials += overlap.trials;
-        }
-    }
-    return static_cast<float>(std::sqrt(matches / trials));
+    std::vector<double> matches(candidates.by_block.size());
+    std::vector<double> trials(matches.size());
+    parallel_for(matches.size(), [&](std::size_t block) {
+        const auto sum = [&overlaps = candidates.by_block[block]](auto field) {
+            return std::accumulate(overlaps.begin(), overlaps.end(), 0.0,
+                                   [&](double total, const Overlap& overlap) { return total + overlap.*field; });
+        };
+        matches[block] = sum(&Overlap::matches);
+        trials[block] = sum(&Overlap::trials);
+    });
+    return static_cast<float>(std::sqrt(std::accumulate(matches.begin(), matches.end(), 1.0) /
+                                        std::accumulate(trials.begin(), trials.end(), 2.0)));
 }
 
 /// A straight line through points of known variance, and the scatter about it that they do not explain.
@@ -39,6 +44,11 @@ struct Regression {
         count += 1, sum_x += x, sum_y += y;
         sum_xx += x * x, sum_xy += x * y, sum_yy += y * y;
         known_variance += variance;
+    }
+    void add(const Regression& more) {
+        count += more.count, sum_x += more.sum_x, sum_y += more.sum_y;
+        sum_xx += more.sum_xx, sum_xy += more.sum_xy, sum_yy += more.sum_yy;
+        known_variance += more.known_variance;
     }
     double covariance() const { return sum_xy - sum_x * sum_y / count; }
     double slope() const { return covariance() / (sum_xx - sum_x * sum_x / count + 1e-6); }
@@ -54,13 +64,16 @@ public:
 
     float intact_share(std::uint32_t rank) const { return reads_[rank].intact; }
     void judge(Candidates& candidates) const;
-    void learn(const Candidates& candidates);
+    void learn(const Ends& ends);
 
 private:
     struct Read {
         float intact;
         float variance;  ///< Of the logarithm of `intact`.
         float claimed_error_rate;
+    };
+    /// Apart from Read, which other threads look at while this is summed.
+    struct Evidence {
         float matches = 0;
         float chances = 0;  ///< Matches to expect if this read had no errors.
     };
@@ -68,6 +81,7 @@ private:
     void update(bool with_qualities);
 
     std::vector<Read> reads_;
+    std::vector<Evidence> evidence_;
 };
 
 ReadAccuracy::ReadAccuracy(const Candidates& candidates, const Layout& layout, const Items& items) {
@@ -109,20 +123,15 @@ void ReadAccuracy::judge(Overlap& overlap) const {
     overlap.unbroken = 1 / (1 + kOddsOfBreak * std::exp(std::min(surprise, 50.0F)));
 }
 
-void ReadAccuracy::learn(const Candidates& candidates) {
-    for (Read& read : reads_) read.matches = read.chances = 0;
-    for (const auto& block : candidates.by_block) {
-        for (const Overlap& overlap : block) {
-            Read& query = reads_[overlap.query];
-            Read& target = reads_[overlap.target];
-            const float expected = overlap.trials * query.intact * target.intact;
-            const float weight = overlap.identical * overlap.unbroken / (1 + expected * kPairVariance);
-            query.matches += weight * static_cast<float>(overlap.matches);
-            target.matches += weight * static_cast<float>(overlap.matches);
-            query.chances += weight * overlap.trials * target.intact;
-            target.chances += weight * overlap.trials * query.intact;
-        }
-    }
+void ReadAccuracy::learn(const Ends& ends) {
+    evidence_.assign(reads_.size(), {});
+    ends.for_each([&](const End& end) {
+        const Overlap& overlap = end.overlap;
+        const float expected = overlap.trials * reads_[overlap.query].intact * reads_[overlap.target].intact;
+        const float weight = overlap.identical * overlap.unbroken / (1 + expected * kPairVariance);
+        evidence_[end.rank()].matches += weight * static_cast<float>(overlap.matches);
+        evidence_[end.rank()].chances += weight * overlap.trials * reads_[end.other_rank()].intact;
+    });
     update(true);
     update(false);
 }
@@ -132,34 +141,46 @@ void ReadAccuracy::update(bool with_qualities) {
     constexpr double kFewestReads = 20;
     const auto in_class = [&](const Read& read) { return std::isnan(read.claimed_error_rate) != with_qualities; };
     const auto claim = [&](const Read& read) { return with_qualities ? read.claimed_error_rate : 0; };
+    std::vector<Regression> parts(reads_.size() / kReadsPerTask + 1);
+    parallel_chunks(reads_.size(), kReadsPerTask, [&](std::size_t begin, std::size_t end) {
+        Regression part;
+        for (std::size_t rank = begin; rank < end; ++rank) {
+            const Read& read = reads_[rank];
+            const auto [matches, chances] = evidence_[rank];
+            if (!in_class(read) || chances * read.intact < kAmpleMatches) continue;
+            const float intact = std::sqrt(read.intact * matches / chances);
+            part.add(claim(read), std::log(intact), (1 - intact * intact) / matches / 4);
+        }
+        parts[begin / kReadsPerTask] = part;
+    });
     Regression prior;
-    for (const Read& read : reads_) {
-        if (!in_class(read) || read.chances * read.intact < kAmpleMatches) continue;
-        const float intact = std::sqrt(read.intact * read.matches / read.chances);
-        prior.add(claim(read), std::log(intact), (1 - intact * intact) / read.matches / 4);
-    }
+    for (const Regression& part : parts) prior.add(part);
     if (prior.count < kFewestReads) return;
 
     const float prior_matches = 1 / std::max(static_cast<float>(prior.scatter()), kLeastReadVariance);
-    for (Read& read : reads_) {
-        if (!in_class(read)) continue;
-        const auto expected = static_cast<float>(std::exp(prior.at(claim(read))));
-        // Both reads of an overlap move at once, so each goes half of the way.
-        const float observed = read.chances > 0 ? std::sqrt(read.intact * read.matches / read.chances) : 0;
-        const float evidence = read.chances * read.intact;
-        read.intact =
-            std::clamp((prior_matches * expected + evidence * observed) / (prior_matches + evidence), 1e-3F, 1.0F);
-        read.variance = 1 / (prior_matches + evidence);
-    }
+    parallel_chunks(reads_.size(), kReadsPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t rank = begin; rank < end; ++rank) {
+            Read& read = reads_[rank];
+            const auto [matches, chances] = evidence_[rank];
+            if (!in_class(read)) continue;
+            const auto expected = static_cast<float>(std::exp(prior.at(claim(read))));
+            // Both reads of an overlap move at once, so each goes half of the way.
+            const float observed = chances > 0 ? std::sqrt(read.intact * matches / chances) : 0;
+            const float weight = chances * read.intact;
+            read.intact =
+                std::clamp((prior_matches * expected + weight * observed) / (prior_matches + weight), 1e-3F, 1.0F);
+            read.variance = 1 / (prior_matches + weight);
+        }
+    });
 }
 
 }  // namespace
 
-std::vector<float> judge_overlaps(Candidates& candidates, const Layout& layout, const Items& items) {
+std::vector<float> judge_overlaps(Candidates& candidates, const Ends& ends, const Layout& layout, const Items& items) {
     ReadAccuracy accuracy(candidates, layout, items);
     for (int round = 0; round < kRounds; ++round) {
         accuracy.judge(candidates);
-        accuracy.learn(candidates);
+        accuracy.learn(ends);
     }
     accuracy.judge(candidates);
     std::vector<float> intact_shares(items.size());

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 
 #include "magloom/parallel.hpp"
 
@@ -27,33 +26,22 @@ std::size_t seed_bucket_count(const Reads& reads, const SketchPlan& plan) {
     return std::min<std::size_t>(std::bit_ceil(wanted), 512);
 }
 
-struct Worker {
-    std::optional<WordSpool::Writer> writer;
-    Sketcher sketcher;
-    std::vector<std::uint64_t> buffer;
-    hwy::Sorter sort;
-
-    WordSpool::Writer& writer_to(WordSpool& spool) { return writer ? *writer : writer.emplace(spool); }
-    static void finish(Worker& worker) {
-        if (worker.writer) worker.writer->flush();
-    }
-};
-
 void spool_seeds(const Reads& reads, const Layout& layout, const SketchPlan& plan, WordSpool& seeds, Matches& matches,
                  Context& context) {
     const std::uint64_t hash_mask = ~std::uint64_t{0} << place_bits(layout);
     const std::uint64_t bucket_mask = seeds.bucket_count() - 1;
-    PerWorker<Worker> workers;
+    PerWorker<Sketcher> sketchers;
+    WordSpool::Writers writers(seeds);
     context.start_progress("sketching", reads.size());
     reads.for_each_batch([&](std::size_t, const PackedBatch& batch) {
-        Worker& worker = workers.local();
-        WordSpool::Writer& writer = worker.writer_to(seeds);
+        Sketcher& sketcher = sketchers.local();
+        WordSpool::Writer& writer = writers.local();
         for (std::size_t i = 0; i < batch.size(); ++i) {
             const std::uint32_t rank = layout.rank(batch.first + i);
             const std::uint64_t first_cell = layout.first_cell(rank);
-            worker.sketcher.load(batch[i], kMostCells * kCellBases - 1);
-            matches.used_cells[rank] = worker.sketcher.collapsed().length / kCellBases + 1;
-            for (const Seed& seed : worker.sketcher.seeds(plan)) {
+            sketcher.load(batch[i], kMostCells * kCellBases - 1);
+            matches.used_cells[rank] = sketcher.collapsed().length / kCellBases + 1;
+            for (const Seed& seed : sketcher.seeds(plan)) {
                 const std::uint64_t cell = first_cell + (seed.position + plan.k / 2) / kCellBases;
                 ++matches.seeds_in_cell[cell];
                 writer.add(seed.hash & bucket_mask, (seed.hash & hash_mask) | cell << 1 | (seed.reverse ? 1 : 0));
@@ -61,7 +49,7 @@ void spool_seeds(const Reads& reads, const Layout& layout, const SketchPlan& pla
         }
         context.advance(batch.size());
     });
-    workers.for_each(Worker::finish);
+    writers.flush();
 }
 
 void match_sorted_seeds(std::span<const std::uint64_t> seeds, const Layout& layout, WordSpool::Writer& writer) {
@@ -101,20 +89,20 @@ Matches find_matches(const Reads& reads, const Layout& layout, const SketchPlan&
                          .resident_bytes = std::min<std::uint64_t>(context.memory_limit() / 16, 64 << 20),
                          .file_count = std::min<std::size_t>(4 * worker_count(), kMostFiles)};
     Matches matches{std::make_unique<WordSpool>(layout.block_count(), room),
-                    std::vector<std::uint8_t>(layout.cell_count()), std::vector<std::uint16_t>(reads.size())};
+                    LargeArray<std::uint8_t>(layout.cell_count()), std::vector<std::uint16_t>(reads.size())};
     WordSpool seeds(seed_bucket_count(reads, plan), room);
     spool_seeds(reads, layout, plan, seeds, matches, context);
 
-    PerWorker<Worker> workers;
+    PerWorker<std::vector<std::uint64_t>> buffers;
+    WordSpool::Writers writers(*matches.by_block);
     context.start_progress("matching", seeds.bucket_count());
     parallel_for(seeds.bucket_count(), [&](std::size_t bucket) {
-        Worker& worker = workers.local();
-        const auto records = seeds.take(bucket, worker.buffer);
-        worker.sort(records.data(), records.size(), hwy::SortAscending());
-        match_sorted_seeds(records, layout, worker.writer_to(*matches.by_block));
+        const auto records = seeds.take(bucket, buffers.local());
+        hwy::Sorter()(records.data(), records.size(), hwy::SortAscending());
+        match_sorted_seeds(records, layout, writers.local());
         context.advance(1);
     });
-    workers.for_each(Worker::finish);
+    writers.flush();
     return matches;
 }
 

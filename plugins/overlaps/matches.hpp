@@ -10,6 +10,7 @@
 #include "magloom/artifacts/reads.hpp"
 #include "magloom/context.hpp"
 #include "magloom/io/spool.hpp"
+#include "magloom/large_array.hpp"
 #include "sketch.hpp"
 
 namespace magloom::overlaps {
@@ -50,7 +51,7 @@ private:
 
 struct Matches {
     std::unique_ptr<WordSpool> by_block;  ///< A bucket for each block of the layout.
-    std::vector<std::uint8_t> seeds_in_cell;
+    LargeArray<std::uint8_t> seeds_in_cell;
     std::vector<std::uint16_t> used_cells;  ///< For each rank, the cells that the collapsed read fills.
 };
 

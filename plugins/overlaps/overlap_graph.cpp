@@ -1,7 +1,10 @@
 #include "overlap_graph.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 #include "chimeras.hpp"
@@ -36,6 +39,11 @@ struct Place {
     }
 };
 
+struct EdgeLists {
+    std::vector<Edge> overlaps;
+    std::vector<Edge> homologs;
+};
+
 bool centred_in(CellRange range, CellRange part) {
     const int centre = (range.first + range.last) / 2;
     return centre >= part.first && centre <= part.last;
@@ -59,64 +67,109 @@ float mean_intact_share(std::span<const float> intact_shares, std::span<const st
     return static_cast<float>(intact / cells);
 }
 
+/// Turns judged candidates into edges, and into what they tell of their reads' places.
+class Weigher {
+public:
+    Weigher(const Candidates& candidates, const Layout& layout, const Items& items, std::span<const CellRange> parts)
+        : used_cells_(candidates.used_cells), layout_(layout), items_(items), parts_(parts) {}
+
+    float length_of(std::uint32_t rank) const { return static_cast<float>(items_.lengths[layout_.item(rank)]); }
+
+    void note(const End& end, Place& place) const {
+        const Overlap& overlap = end.overlap;
+        if (overlap.identical <= kLikely || !is_trusted(overlap)) return;
+        if (soundness(overlap) > kLikely) {
+            place.covered += bases(overlap, overlap.span);
+            place.copies += overlap.copies * static_cast<float>(overlap.matches);
+            place.matches += static_cast<float>(overlap.matches);
+        } else if (3 * matched_bases(overlap) >= length_of(end.rank())) {
+            const Edge resort = edge(overlap, kLastResort * overlap.identical * matched_bases(overlap));
+            if (resort.weight <= place.last_resort.weight) return;
+            place.last_resort = resort;
+            place.last_resort_copies = overlap.copies;
+        }
+    }
+
+    void add_edge(const Overlap& overlap, std::span<const float> intact_shares, EdgeLists& edges) const {
+        if (!is_trusted(overlap)) return;
+        if (soundness(overlap) > kLikely) {
+            edges.overlaps.push_back(edge(overlap, soundness(overlap) * bases(overlap, overlap.span)));
+        } else if (matched_bases(overlap) > kParalogLength &&
+                   is_homolog(overlap, intact_shares[overlap.query] * intact_shares[overlap.target])) {
+            edges.homologs.push_back(edge(overlap, matched_bases(overlap) - kParalogLength));
+        }
+    }
+
+private:
+    static float soundness(const Overlap& overlap) { return overlap.identical * overlap.unbroken; }
+    bool is_trusted(const Overlap& overlap) const {
+        return centred_in(overlap.on_query, parts_[overlap.query]) &&
+               centred_in(overlap.on_target, parts_[overlap.target]);
+    }
+    /// Before runs were collapsed, in so many cells of the query.
+    float bases(const Overlap& overlap, int cells) const {
+        return length_of(overlap.query) / static_cast<float>(used_cells_[overlap.query]) * static_cast<float>(cells);
+    }
+    float matched_bases(const Overlap& overlap) const {
+        return bases(overlap, overlap.on_query.last - overlap.on_query.first);
+    }
+    Edge edge(const Overlap& overlap, float bases) const {
+        return {layout_.item(overlap.query), layout_.item(overlap.target), bases * overlap.uniqueness};
+    }
+
+    std::span<const std::uint16_t> used_cells_;
+    const Layout& layout_;
+    const Items& items_;
+    std::span<const CellRange> parts_;
+};
+
+Graph join(std::size_t read_count, std::vector<EdgeLists>& by_block, std::vector<Edge> EdgeLists::*list,
+           std::string name) {
+    std::size_t count = 0;
+    for (const EdgeLists& block : by_block) count += (block.*list).size();
+    std::vector<Edge> edges;
+    edges.reserve(count);
+    for (EdgeLists& block : by_block) {
+        const std::vector<Edge> own = std::exchange(block.*list, {});
+        edges.insert(edges.end(), own.begin(), own.end());
+    }
+    Graph graph = Graph::from_edges(read_count, edges, Graph::Repeats::max);
+    graph.name = std::move(name);
+    return graph;
+}
+
 }  // namespace
 
 OverlapGraphs build_graphs(Candidates candidates, const Layout& layout, const Items& items) {
-    const std::vector<float> intact_shares = judge_overlaps(candidates, layout, items);
-    const std::vector<CellRange> parts = find_trusted_parts(candidates, layout);
-    std::vector<Edge> overlaps;
-    std::vector<Edge> homologs;
+    auto ends = std::make_unique<Ends>(candidates, layout);
+    const std::vector<float> intact_shares = judge_overlaps(candidates, *ends, layout, items);
+    const std::vector<CellRange> parts = find_trusted_parts(candidates, *ends, layout);
+    const Weigher weigher(candidates, layout, items, parts);
     std::vector<Place> places(items.size());
-    const auto length_of = [&](std::uint32_t rank) { return static_cast<float>(items.lengths[layout.item(rank)]); };
-
-    const auto take = [&](const Overlap& overlap) {
-        const auto edge = [&](float bases) {
-            return Edge{layout.item(overlap.query), layout.item(overlap.target), bases * overlap.uniqueness};
-        };
-        const float bases_per_cell =
-            length_of(overlap.query) / static_cast<float>(candidates.used_cells[overlap.query]);
-        const float span = bases_per_cell * static_cast<float>(overlap.span);
-        const float matched = bases_per_cell * static_cast<float>(overlap.on_query.last - overlap.on_query.first);
-        if (const float sound = overlap.identical * overlap.unbroken; sound > kLikely) {
-            overlaps.push_back(edge(sound * span));
-            for (Place* place : {&places[overlap.query], &places[overlap.target]}) {
-                place->covered += span;
-                place->copies += overlap.copies * static_cast<float>(overlap.matches);
-                place->matches += static_cast<float>(overlap.matches);
-            }
-        } else if (overlap.identical > kLikely) {
-            const Edge resort = edge(kLastResort * overlap.identical * matched);
-            for (const std::uint32_t rank : {overlap.query, overlap.target}) {
-                if (3 * matched < length_of(rank) || resort.weight <= places[rank].last_resort.weight) continue;
-                places[rank].last_resort = resort;
-                places[rank].last_resort_copies = overlap.copies;
-            }
-        } else if (matched > kParalogLength &&
-                   is_homolog(overlap, intact_shares[overlap.query] * intact_shares[overlap.target])) {
-            homologs.push_back(edge(matched - kParalogLength));
-        }
-    };
-    for (auto& block : candidates.by_block) {
-        for (const Overlap& overlap : std::exchange(block, {})) {
-            if (centred_in(overlap.on_query, parts[overlap.query]) &&
-                centred_in(overlap.on_target, parts[overlap.target]))
-                take(overlap);
-        }
-    }
+    ends->for_each([&](const End& end) { weigher.note(end, places[end.rank()]); });
+    ends.reset();
 
     OverlapGraphs graphs;
     graphs.depths.resize(items.size());
     const float mean_intact = mean_intact_share(intact_shares, candidates.used_cells);
+    std::vector<EdgeLists> edges(layout.block_count());
+    parallel_for(layout.block_count(), [&](std::size_t block) {
+        EdgeLists own;
+        for (const Overlap& overlap : std::exchange(candidates.by_block[block], {}))
+            weigher.add_edge(overlap, intact_shares, own);
+        for (std::uint32_t rank = layout.first_rank(block); rank < layout.first_rank(block + 1); ++rank) {
+            const Place& place = places[rank];
+            if (place.matches == 0 && place.last_resort.weight > 0) own.overlaps.push_back(place.last_resort);
+            graphs.depths[layout.item(rank)] = place.depth(weigher.length_of(rank), mean_intact);
+        }
+        edges[block] = std::move(own);
+    });
     for (std::uint32_t rank = 0; rank < items.size(); ++rank) {
-        const Place& place = places[rank];
-        if (place.matches == 0 && place.last_resort.weight > 0) overlaps.push_back(place.last_resort);
-        graphs.depths[layout.item(rank)] = place.depth(length_of(rank), mean_intact);
         graphs.chimeras += parts[rank].last - parts[rank].first < candidates.used_cells[rank] ? 1 : 0;
     }
-    graphs.overlaps = Graph::from_edges(items.size(), overlaps, Graph::Repeats::max);
-    graphs.overlaps.name = "overlaps";
-    graphs.homologs = Graph::from_edges(items.size(), homologs, Graph::Repeats::max);
-    graphs.homologs.name = "homologs";
+    malloc_trim(0);  // The graphs' long arrays cannot reuse the many short ones that the candidates had.
+    graphs.overlaps = join(items.size(), edges, &EdgeLists::overlaps, "overlaps");
+    graphs.homologs = join(items.size(), edges, &EdgeLists::homologs, "homologs");
     return graphs;
 }
 

@@ -8,6 +8,7 @@
 
 #include "magloom/kmers.hpp"
 #include "magloom/parallel.hpp"
+#include "magloom/random.hpp"
 
 namespace magloom::overlaps {
 namespace {
@@ -17,14 +18,18 @@ constexpr unsigned kSharedBases = 23;
 constexpr unsigned kCheckedBases = 6;
 constexpr unsigned kSliceBits = 3;
 constexpr unsigned kSlices = 1 << kSliceBits;
+/// Probes are dealt into parts by their shared k-mer, for threads to sort.
+constexpr unsigned kParts = 64;
 constexpr std::uint64_t kBasesPerSlice = 3'000'000;
 /// A k-mer that more probes share is an adapter or a repeat.
 constexpr std::ptrdiff_t kMostCopies = 64;
 constexpr double kFewestTrials = 50;
 constexpr double kErrorRateIfUnknown = 0.06;
 
-std::vector<std::uint64_t> probe_slice(const Reads& reads, unsigned slice) {
-    std::vector<std::uint64_t> probes;
+using ProbeParts = std::array<std::vector<std::uint64_t>, kParts>;
+
+ProbeParts probe_slice(const Reads& reads, unsigned slice) {
+    ProbeParts parts;
     Sketcher sketcher;
     PackedBatch buffer;
     const PackedBatch* batch = nullptr;
@@ -39,16 +44,21 @@ std::vector<std::uint64_t> probe_slice(const Reads& reads, unsigned slice) {
             if (seed.position + kSharedBases + kCheckedBases > read.length) break;
             const std::uint64_t window = read.window(seed.position);
             const std::uint64_t after = window >> (2 * kSharedBases) & kmer_mask(kCheckedBases);
-            probes.push_back(((window & kmer_mask(kSharedBases)) << (2 * kCheckedBases) | after) << kSliceBits | slice);
+            const std::uint64_t shared = window & kmer_mask(kSharedBases);
+            parts[mix64(shared) % kParts].push_back((shared << (2 * kCheckedBases) | after) << kSliceBits | slice);
         }
     }
-    return probes;
+    return parts;
 }
 
 struct Agreement {
     double agreeing = 0;
     double trials = 0;
 
+    void add(const Agreement& more) {
+        agreeing += more.agreeing;
+        trials += more.trials;
+    }
     /// Errors for each base in both reads together, with the agreement raised by so many standard errors.
     double pair_error_rate(double standard_errors) const {
         const double share = (agreeing + 1) / (trials + 2);
@@ -57,17 +67,12 @@ struct Agreement {
     }
 };
 
-}  // namespace
+using SliceAgreements = std::array<Agreement, kSlices>;
 
-double estimate_error_rate(const Reads& reads) {
-    std::array<std::vector<std::uint64_t>, kSlices> slices;
-    parallel_for(kSlices, [&](std::size_t slice) { slices[slice] = probe_slice(reads, slice); });
-    std::vector<std::uint64_t> probes;
-    for (const auto& slice : slices) probes.insert(probes.end(), slice.begin(), slice.end());
+/// How often the probes of each slice agree with the others that have their shared k-mer.
+SliceAgreements compare_probes(std::vector<std::uint64_t> probes) {
     hwy::Sorter()(probes.data(), probes.size(), hwy::SortAscending());
-
-    Agreement overall;
-    std::array<Agreement, kSlices> by_slice;
+    SliceAgreements by_slice;
     for (auto first = probes.begin(), last = first; first != probes.end(); first = last) {
         last = std::find_if(first, probes.end(),
                             [&](std::uint64_t probe) { return (probe ^ *first) >> (2 * kCheckedBases + kSliceBits); });
@@ -75,12 +80,30 @@ double estimate_error_rate(const Reads& reads) {
         for (const std::uint64_t probe : std::span(first, last)) {
             const auto equal =
                 std::count_if(first, last, [&](std::uint64_t other) { return (probe ^ other) < kSlices; });
-            for (Agreement* tally : {&overall, &by_slice[probe % kSlices]}) {
-                tally->agreeing += static_cast<double>(equal - 1) / static_cast<double>(last - first - 1);
-                tally->trials += 1;
-            }
+            by_slice[probe % kSlices].add({static_cast<double>(equal - 1) / static_cast<double>(last - first - 1), 1});
         }
     }
+    return by_slice;
+}
+
+}  // namespace
+
+double estimate_error_rate(const Reads& reads) {
+    std::array<ProbeParts, kSlices> slices;
+    parallel_for(kSlices, [&](std::size_t slice) { slices[slice] = probe_slice(reads, slice); });
+    std::array<SliceAgreements, kParts> parts;
+    parallel_for(kParts, [&](std::size_t part) {
+        std::vector<std::uint64_t> probes;
+        for (const ProbeParts& slice : slices) probes.insert(probes.end(), slice[part].begin(), slice[part].end());
+        parts[part] = compare_probes(std::move(probes));
+    });
+
+    Agreement overall;
+    SliceAgreements by_slice;
+    for (const SliceAgreements& part : parts) {
+        for (unsigned slice = 0; slice < kSlices; ++slice) by_slice[slice].add(part[slice]);
+    }
+    for (const Agreement& slice : by_slice) overall.add(slice);
     if (overall.trials < kFewestTrials) return kErrorRateIfUnknown;
 
     const double typical = overall.pair_error_rate(0) / 2;

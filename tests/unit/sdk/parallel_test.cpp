@@ -106,11 +106,12 @@ TEST_CASE("a spool returns what it was given, in memory or not") {
     constexpr std::uint64_t kEach = 10'000;
     for (std::uint64_t record = 4 * kEach; record < 5 * kEach; ++record) spool.add(bucket_of(record), record);
     with_threads(4, [&] {
+        Spool<std::uint64_t>::Writers writers(spool);
         parallel_chunks(4 * kEach, kEach, [&](std::size_t begin, std::size_t end) {
-            Spool<std::uint64_t>::Writer writer(spool);
+            auto& writer = writers.local();
             for (std::uint64_t record = begin; record < end; ++record) writer.add(bucket_of(record), record);
-            writer.flush();
         });
+        writers.flush();
     });
     std::vector<std::uint64_t> buffer;
     for (const std::size_t bucket : {1, 2, 0}) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "magloom/io/scratch_file.hpp"
+#include "magloom/parallel.hpp"
 
 namespace magloom {
 
@@ -42,7 +44,7 @@ public:
 
     std::size_t bucket_count() const { return buckets_.size(); }
 
-    /// For one thread at a time. Several threads each need a Writer instead.
+    /// For one thread at a time. Several threads need Writers instead.
     void add(std::size_t bucket, const Record& record) {
         std::vector<Record>& page = open_page(bucket);
         page.push_back(record);
@@ -60,7 +62,6 @@ public:
             records_[bucket * kStride + held] = record;
             if (held + 1 == kGathered) flush(bucket);
         }
-        /// Call it after the last add().
         void flush() {
             for (std::size_t bucket = 0; bucket < held_.size(); ++bucket) flush(bucket);
         }
@@ -77,6 +78,29 @@ public:
         Spool* spool_;
         std::vector<Record> records_;
         std::vector<std::uint32_t> held_;
+    };
+
+    /// A Writer for each thread that asks for one.
+    class Writers {
+    public:
+        explicit Writers(Spool& spool) : spool_(&spool) {}
+
+        Writer& local() {
+            std::optional<Writer>& writer = writers_.local();
+            return writer ? *writer : writer.emplace(*spool_);
+        }
+        /// Call it after the last add().
+        void flush() {
+            std::vector<Writer*> used;
+            writers_.for_each([&](std::optional<Writer>& writer) {
+                if (writer) used.push_back(&*writer);
+            });
+            parallel_for(used.size(), [&](std::size_t index) { used[index]->flush(); });
+        }
+
+    private:
+        Spool* spool_;
+        PerWorker<std::optional<Writer>> writers_;
     };
 
     /// Calls visit(records) for a few kilobytes of the bucket at a time.
