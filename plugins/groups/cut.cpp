@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <numeric>
+#include <utility>
 
 #include "magloom/artifacts/labels.hpp"
 #include "magloom/parallel.hpp"
+#include "magloom/random.hpp"
 #include "tally.hpp"
 
 namespace magloom::groups {
@@ -38,9 +40,8 @@ std::int32_t choose_neighbour(const Graph& graph, std::span<const std::int32_t> 
 void grow(const Graph& graph, std::span<const float> sizes, float target_size, Labels& labels) {
     const auto members = labels.members();
     std::vector<std::int32_t> choices(members.size());
-    PerWorker<Tally> tallies;
     parallel_chunks(members.size(), 256, [&](std::size_t begin, std::size_t end) {
-        Tally& tally = tallies.local();
+        Tally tally;
         for (std::size_t group = begin; group < end; ++group) {
             float size = 0;
             for (const std::uint32_t vertex : members[group]) size += sizes[vertex];
@@ -55,31 +56,59 @@ void grow(const Graph& graph, std::span<const float> sizes, float target_size, L
     labels.drop_empty_groups();
 }
 
-/// Each vertex moves to the group to which it has most weight, which undoes the odd wrong step of growth.
-void settle(const Graph& graph, Labels& labels) {
-    // One vertex after another: neighbours that moved at once would swap groups.
-    Tally tally;
-    for (std::size_t vertex = 0; vertex < graph.size(); ++vertex) {
-        for (auto edge = graph.offsets[vertex]; edge < graph.offsets[vertex + 1]; ++edge) {
-            tally.add(labels.groups[graph.targets[edge]], graph.weights[edge]);
-        }
-        labels.groups[vertex] = tally.take_heaviest(labels.groups[vertex]).label;
+/// The group to which the vertex has most weight.
+std::int32_t heaviest_group(const Graph& graph, std::span<const std::int32_t> groups, std::size_t vertex,
+                            Tally& tally) {
+    const auto alike = [&](std::uint32_t neighbour) { return groups[neighbour] == groups[vertex]; };
+    if (std::ranges::all_of(graph.neighbours(vertex), alike)) return groups[vertex];
+    for (auto edge = graph.offsets[vertex]; edge < graph.offsets[vertex + 1]; ++edge) {
+        tally.add(groups[graph.targets[edge]], graph.weights[edge]);
     }
-    labels.drop_empty_groups();
+    return tally.take_heaviest(groups[vertex]).label;
 }
 
 }  // namespace
 
-std::uint32_t least_lone_length(const Items& reads, const Graph& overlaps) {
+std::vector<bool> worth_binning(const Items& reads, const Graph& overlaps,
+                                std::optional<std::uint32_t> least_lone_length) {
     constexpr std::uint32_t kShortest = 1000;
-    const std::size_t most = 40'000 + reads.total_length() / 20'000;
-    std::vector<std::uint32_t> lengths;
-    for (std::size_t read = 0; read < reads.size(); ++read) {
-        if (overlaps.degree(read) == 0 && reads.lengths[read] >= kShortest) lengths.push_back(reads.lengths[read]);
+    std::vector<bool> worth(reads.size());
+    std::vector<std::uint32_t> lone;
+    for (std::uint32_t read = 0; read < reads.size(); ++read) {
+        worth[read] = overlaps.degree(read) > 0 || reads.lengths[read] >= least_lone_length.value_or(kShortest);
+        if (worth[read] && overlaps.degree(read) == 0) lone.push_back(read);
     }
-    if (lengths.size() <= most) return kShortest;
-    std::ranges::nth_element(lengths, lengths.begin() + static_cast<std::ptrdiff_t>(most), std::greater());
-    return lengths[most];
+    const std::size_t most = 40'000 + reads.total_length() / 20'000;
+    if (least_lone_length || lone.size() <= most) return worth;
+    // Reads of equal length are taken from all over the input.
+    std::ranges::nth_element(lone, lone.begin() + static_cast<std::ptrdiff_t>(most), std::greater(),
+                             [&](std::uint32_t read) { return std::pair(reads.lengths[read], mix64(read)); });
+    for (const std::uint32_t read : std::span(lone).subspan(most)) worth[read] = false;
+    return worth;
+}
+
+// Vertices must move one after another, or neighbours would swap groups. So threads choose for a window of them in
+// advance, and only the few whose neighbour has moved within the window choose again.
+void settle(const Graph& graph, std::span<std::int32_t> groups) {
+    constexpr std::int32_t kOutdated = -1;
+    const std::size_t window = std::max<std::size_t>(graph.size() / 32, 1024);
+    std::vector<std::int32_t> choices(window);
+    Tally tally;
+    for (std::size_t first = 0; first < graph.size(); first += window) {
+        const std::size_t count = std::min(window, graph.size() - first);
+        parallel_chunks(count, 128, [&](std::size_t begin, std::size_t end) {
+            Tally own_tally;
+            for (std::size_t i = begin; i < end; ++i) choices[i] = heaviest_group(graph, groups, first + i, own_tally);
+        });
+        for (std::size_t vertex = first; vertex < first + count; ++vertex) {
+            std::int32_t choice = choices[vertex - first];
+            if (choice == kOutdated) choice = heaviest_group(graph, groups, vertex, tally);
+            if (std::exchange(groups[vertex], choice) == choice) continue;
+            for (const std::uint32_t neighbour : graph.neighbours(vertex)) {
+                if (neighbour > vertex && neighbour < first + count) choices[neighbour - first] = kOutdated;
+            }
+        }
+    }
 }
 
 std::vector<std::int32_t> cut_graph(const Graph& graph, std::span<const float> sizes, float target_size) {
@@ -87,7 +116,8 @@ std::vector<std::int32_t> cut_graph(const Graph& graph, std::span<const float> s
     std::iota(labels.groups.begin(), labels.groups.end(), 0);
     for (int round = 0; round < kGrowthRounds; ++round) {
         grow(graph, sizes, target_size, labels);
-        settle(graph, labels);
+        settle(graph, labels.groups);
+        labels.drop_empty_groups();
     }
     return std::move(labels.groups);
 }

@@ -27,14 +27,14 @@ float weight_between(const Graph& graph, std::uint32_t from, std::uint32_t to) {
 }
 
 /// The mean over the group's bases, with reads in repeats capped.
-float group_depth(const Items& reads, const Matrix& depth, Rows members, float bases) {
+double group_depth(const Items& reads, const Matrix& depth, Rows members, double bases) {
     if (bases == 0) return 0;
-    std::vector<std::pair<float, float>> by_depth;
+    std::vector<std::pair<float, double>> by_depth;
     for (const std::uint32_t read : members) by_depth.emplace_back(depth(read, 0), reads.lengths[read]);
     std::ranges::sort(by_depth);
     auto median = by_depth.begin();
-    for (float below = median->second; below < bases / 2;) below += (++median)->second;
-    float sum = 0;
+    for (double below = median->second; below < bases / 2;) below += (++median)->second;
+    double sum = 0;
     for (const auto& [value, length] : by_depth) sum += length * std::min(value, 1.5F * median->first + 2);
     return sum / bases;
 }
@@ -61,20 +61,22 @@ Pooled pool_groups(const Items& reads, const Matrix& depth, const Labels& groups
 
     parallel_chunks(members.size(), 256, [&](std::size_t begin, std::size_t end) {
         for (std::size_t group = begin; group < end; ++group) {
-            float span = 0;
+            // In doubles: a spiked-in control or an amplicon is one group of millions of reads.
+            double span = 0;
             for (const std::uint32_t read : members[group]) span += shares[read];
-            pooled.items.lengths[group] = static_cast<std::uint32_t>(std::min(span, 4e9F));
+            pooled.items.lengths[group] = static_cast<std::uint32_t>(std::min(span, 4e9));
 
-            const auto by_sample = pooled.depth.row(group);
-            float bases = 0;
+            std::vector<double> by_sample(pooled.depth.columns);
+            double bases = 0;
             for (const std::uint32_t read : members[group]) {
                 if (bases <= kDelegateDepth * span) pooled.delegates.groups[read] = static_cast<std::int32_t>(group);
-                const auto length = static_cast<float>(reads.lengths[read]);
-                bases += length;
-                by_sample[reads.samples.empty() ? 0 : reads.samples[read]] += length;
+                bases += reads.lengths[read];
+                by_sample[reads.samples.empty() ? 0 : reads.samples[read]] += reads.lengths[read];
             }
-            const float total = group_depth(reads, depth, members[group], bases);
-            for (float& value : by_sample) value *= total / std::max(bases, 1.0F);
+            const double depth_per_base = group_depth(reads, depth, members[group], bases) / std::max(bases, 1.0);
+            for (std::size_t sample = 0; sample < by_sample.size(); ++sample) {
+                pooled.depth(group, sample) = static_cast<float>(by_sample[sample] * depth_per_base);
+            }
         }
     });
     return pooled;

@@ -35,19 +35,19 @@ struct Cut final : Stage {
         require_rows("overlaps", overlaps->size(), items->size());
         require_depth(*depth, *items);
         if (usable) require_rows("usable", usable->size(), items->size());
-        const std::uint32_t lone_length = min_lone_length.get().value_or(least_lone_length(*items, *overlaps));
+        const std::vector<bool> worth = worth_binning(*items, *overlaps, min_lone_length.get());
         Labels labels;
         labels.groups = cut_graph(*overlaps, genome_shares(*items, *depth), *size);
         const std::uint8_t too_short = labels.reason_code("short and overlaps nothing");
         for (std::size_t read = 0; read < items->size(); ++read) {
             const bool unusable = usable && usable->groups[read] == Labels::kNone;
-            if (!unusable && (overlaps->degree(read) > 0 || items->lengths[read] >= lone_length)) continue;
+            if (!unusable && worth[read]) continue;
             labels.groups[read] = Labels::kNone;
             labels.reasons[read] = unusable ? labels.reason_code(usable->reason(read)) : too_short;
         }
         labels.drop_empty_groups();
-        context.info("{} groups; a read without overlaps is binned from {} bases on", labels.group_count(),
-                     lone_length);
+        context.info("{} groups; {} reads are left out as short and overlapping nothing", labels.group_count(),
+                     std::ranges::count(labels.reasons, too_short));
         groups.set(std::move(labels));
     }
 };

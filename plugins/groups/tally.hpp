@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 namespace magloom::groups {
 
-/// Sums positive weights by label, in time that follows the labels used. Labels count from -1.
+/// Sums positive weights by label, in time and memory that follow the labels used.
 class Tally {
 public:
     struct Entry {
@@ -14,26 +16,39 @@ public:
     };
 
     void add(std::int32_t label, float weight) {
-        const std::size_t slot = label + 1;
-        if (slot >= sums_.size()) sums_.resize(slot + 1);
-        if (sums_[slot] == 0) labels_.push_back(label);
-        sums_[slot] += weight;
+        if (entries_.empty() || entries_[last_].label != label) last_ = find(label);
+        entries_[last_].weight += weight;
     }
 
     /// Returns the heaviest label, the first of equals, and empties the tally. An empty one gives `fallback`.
     Entry take_heaviest(std::int32_t fallback) {
         Entry heaviest{fallback, 0};
-        for (const std::int32_t label : labels_) {
-            if (sums_[label + 1] > heaviest.weight) heaviest = {label, sums_[label + 1]};
-            sums_[label + 1] = 0;
+        for (const Entry& entry : entries_) {
+            if (entry.weight > heaviest.weight) heaviest = entry;
         }
-        labels_.clear();
+        entries_.clear();
+        if (!index_.empty()) index_ = Index();
         return heaviest;
     }
 
 private:
-    std::vector<float> sums_;
-    std::vector<std::int32_t> labels_;
+    using Index = std::unordered_map<std::int32_t, std::size_t>;
+    /// Nearly every tally has fewer labels than this, and they are found faster without a hash.
+    static constexpr std::size_t kScanned = 32;
+
+    std::size_t find(std::int32_t label) {
+        for (std::size_t i = 0; i < std::min(entries_.size(), kScanned); ++i) {
+            if (entries_[i].label == label) return i;
+        }
+        const std::size_t place =
+            entries_.size() < kScanned ? entries_.size() : index_.try_emplace(label, entries_.size()).first->second;
+        if (place == entries_.size()) entries_.push_back({label, 0});
+        return place;
+    }
+
+    std::vector<Entry> entries_;
+    Index index_;  ///< Of the entries beyond the scanned ones.
+    std::size_t last_ = 0;
 };
 
 }  // namespace magloom::groups

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cmath>
 
 #include "cut.hpp"
+#include "magloom/random.hpp"
 #include "pool.hpp"
 #include "spread.hpp"
 #include "support/catch.hpp"
@@ -34,13 +36,42 @@ TEST_CASE("groups grow to their size, but not across a slight edge") {
     CHECK(cut_graph(graph, sizes, 100) == std::vector<std::int32_t>{0, 0, 0, 0, 0, 0, 1});
 }
 
-TEST_CASE("only the longest are kept of very many lone reads") {
+TEST_CASE("settling equals moving one vertex after another, also at a hub") {
+    constexpr std::uint32_t kVertices = 2500;
+    Random random(1);
+    std::vector<Edge> edges;
+    std::vector<std::int32_t> groups;
+    for (std::uint32_t vertex = 0; vertex < kVertices; ++vertex) {
+        groups.push_back(static_cast<std::int32_t>(random.below(60)));
+        for (const std::uint64_t other : {random.below(kVertices), random.below(kVertices), random.below(3)})
+            edges.push_back({vertex, static_cast<std::uint32_t>(other), static_cast<float>(random.uniform())});
+    }
+    const Graph graph = Graph::from_edges(kVertices, edges);
+    std::vector<std::int32_t> expected = groups;
+    for (std::uint32_t vertex = 0; vertex < kVertices; ++vertex) {
+        std::vector<float> sums(60);
+        for (std::size_t i = 0; i < graph.degree(vertex); ++i)
+            sums[expected[graph.neighbours(vertex)[i]]] += graph.neighbour_weights(vertex)[i];
+        expected[vertex] = std::ranges::max_element(sums) - sums.begin();
+    }
+    settle(graph, groups);
+    CHECK(groups == expected);
+}
+
+TEST_CASE("only the longest are kept of very many lone reads, even if their lengths are equal") {
     Items reads = reads_of(100'000, 1500);
     const Graph none = Graph::from_edges(reads.size(), {});
+    const auto kept = [&](std::optional<std::uint32_t> least_length, std::ptrdiff_t first, std::ptrdiff_t end) {
+        const auto worth = worth_binning(reads, none, least_length);
+        return std::count(worth.begin() + first, worth.begin() + end, true);
+    };
+    CHECK(kept({}, 0, 100'000) == 40'000 + 7500);
+    CHECK(kept({}, 0, 50'000) == Approx(47'500 / 2).epsilon(0.02));
+    CHECK(kept(1500, 0, 100'000) == 100'000);
     std::fill_n(reads.lengths.begin(), 70'000, 2000);
-    CHECK(least_lone_length(reads, none) == 2000);
+    CHECK(kept({}, 70'000, 100'000) == 0);
     std::fill_n(reads.lengths.begin(), 70'000, 500);
-    CHECK(least_lone_length(reads, none) == 1000);
+    CHECK(kept({}, 0, 100'000) == 30'000);
 }
 
 TEST_CASE("a group's length is the genome that it covers, and its depth is shared among the samples") {
@@ -55,6 +86,14 @@ TEST_CASE("a group's length is the genome that it covers, and its depth is share
     CHECK(pooled.depth(0, 0) == Approx(total / 4));
     CHECK(pooled.depth(0, 1) == Approx(total * 3 / 4));
     CHECK(pooled.delegates.members().at(0).size() == 10);
+}
+
+TEST_CASE("a group of very many reads loses nothing to rounding") {
+    constexpr std::size_t kReads = 200'000;
+    const Pooled pooled =
+        pool_groups(reads_of(kReads, 3300), Matrix(kReads, 1, 999), labels_of(std::vector<std::int32_t>(kReads, 0)));
+    CHECK(pooled.items.lengths[0] == Approx(660'000).margin(1));
+    CHECK(pooled.depth(0, 0) == Approx(999));
 }
 
 TEST_CASE("neighbours attract, a repeat hardly does, and homologs repel") {
