@@ -8,15 +8,22 @@ namespace magloom::tsne {
 namespace {
 constexpr std::uint32_t kLeafSize = 4;
 constexpr float kSmooth = 0.25F;
+/// The halves of a cell with more points than this are worth a thread each.
+constexpr std::size_t kSharedSize = 256;
+constexpr std::size_t kPatchesPerRefresh = 32;
+
+/// The cells of a tree over so many points. Every leaf but the last is full.
+std::uint32_t cell_count(std::uint32_t points) { return 2 * ((points + kLeafSize - 1) / kLeafSize) - 1; }
+
 }  // namespace
 
 void CellTree::rebuild(std::span<const Point> points, float angle) {
     const auto count = static_cast<std::uint32_t>(points.size());
     std::vector<Placed> placed(count);
     for (std::uint32_t point = 0; point < count; ++point) placed[point] = {points[point], point};
-    cells_.clear();
+    cells_.resize(cell_count(count));
     patch_cells_.resize((count + kPatchSize - 1) / kPatchSize);
-    divide(placed, 0, count);
+    divide(placed, 0, count, 0);
     order_.resize(count);
     std::ranges::transform(placed, order_.begin(), &Placed::point);
     bodies_.resize(count + cells_.size());
@@ -24,7 +31,7 @@ void CellTree::rebuild(std::span<const Point> points, float angle) {
     parallel_for(patch_count(), [&](std::size_t patch) { collect_sources(patch, angle); });
 }
 
-void CellTree::divide(std::span<Placed> placed, std::uint32_t begin, std::uint32_t end) {
+void CellTree::divide(std::span<Placed> placed, std::uint32_t begin, std::uint32_t end, std::uint32_t cell) {
     const auto inside = placed.subspan(begin, end - begin);
     Point low = inside[0].at, high = low;
     for (const Placed& member : inside) {
@@ -32,18 +39,23 @@ void CellTree::divide(std::span<Placed> placed, std::uint32_t begin, std::uint32
         high = {std::max(high.x, member.at.x), std::max(high.y, member.at.y)};
     }
     const float width = std::max(high.x - low.x, high.y - low.y);
-    const auto cell = static_cast<std::uint32_t>(cells_.size());
-    cells_.push_back({low, high, width * width, begin, end, 0});
+    cells_[cell] = {low, high, width * width, begin, end, cell + cell_count(end - begin)};
     if (inside.size() > kLeafSize) {
         // Cuts fall between whole patches, so that every vector of the force kernel is full.
         const std::uint32_t unit = inside.size() > kPatchSize ? kPatchSize : kLeafSize;
         const std::uint32_t half = (end - begin + unit - 1) / unit / 2 * unit;
         const auto axis = high.x - low.x > high.y - low.y ? &Point::x : &Point::y;
         std::ranges::nth_element(inside, inside.begin() + half, {}, [&](const Placed& each) { return each.at.*axis; });
-        divide(placed, begin, begin + half);
-        divide(placed, begin + half, end);
+        const auto divide_half = [&](std::size_t which) {
+            if (which == 0) return divide(placed, begin, begin + half, cell + 1);
+            divide(placed, begin + half, end, cell + 1 + cell_count(half));
+        };
+        if (inside.size() > kSharedSize) {
+            parallel_for(2, divide_half);
+        } else {
+            for (const std::size_t which : {0, 1}) divide_half(which);
+        }
     }
-    cells_[cell].next = static_cast<std::uint32_t>(cells_.size());
     // Of the cells that start a patch and fit in it, the largest finishes last.
     if (begin % kPatchSize == 0 && inside.size() <= kPatchSize) patch_cells_[begin / kPatchSize] = cell;
 }
@@ -69,8 +81,19 @@ void CellTree::collect_sources(std::size_t patch, float angle) {
 
 void CellTree::refresh(std::span<const Point> points) {
     std::ranges::transform(points, bodies_.begin(), [](Point point) { return Body{point.x, point.y, 1}; });
-    const auto centres = std::span(bodies_).subspan(points.size());
-    for (std::size_t index = cells_.size(); index-- > 0;) {
+    parallel_chunks(patch_count(), kPatchesPerRefresh, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t patch = begin; patch < end; ++patch)
+            centre_cells(patch_cells_[patch], cells_[patch_cells_[patch]].next);
+    });
+    // The cells above the patches lie between them.
+    for (std::size_t patch = patch_count(); patch-- > 0;) {
+        centre_cells(patch == 0 ? 0 : cells_[patch_cells_[patch - 1]].next, patch_cells_[patch]);
+    }
+}
+
+void CellTree::centre_cells(std::size_t first, std::size_t end) {
+    const auto centres = std::span(bodies_).subspan(order_.size());
+    for (std::size_t index = end; index-- > first;) {
         const Cell& cell = cells_[index];
         Point sum;
         const auto add = [&](const Body& body) { sum = {sum.x + body.x * body.mass, sum.y + body.y * body.mass}; };

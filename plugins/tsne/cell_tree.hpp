@@ -53,8 +53,10 @@ private:
         std::uint32_t next;  ///< The first cell that is not inside this one.
     };
 
-    void divide(std::span<Placed> placed, std::uint32_t begin, std::uint32_t end);
+    void divide(std::span<Placed> placed, std::uint32_t begin, std::uint32_t end, std::uint32_t cell);
     void collect_sources(std::size_t patch, float angle);
+    /// Finds the centres of mass of these cells, the last first. Those of the cells after them must be current.
+    void centre_cells(std::size_t first, std::size_t end);
 
     std::vector<std::uint32_t> order_;
     std::vector<Cell> cells_;

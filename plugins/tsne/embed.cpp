@@ -5,6 +5,7 @@
 
 #include "affinities.hpp"
 #include "gradient.hpp"
+#include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
 #include "principal_axes.hpp"
 
@@ -33,10 +34,12 @@ void descend(std::vector<Point>& map, Gradient& gradient, int iterations, float 
     std::vector<Descent> across(map.size()), up(map.size());
     for (int iteration = 0; iteration < iterations; ++iteration) {
         const auto slopes = gradient.at(map, exaggeration);
-        for (std::size_t i = 0; i < map.size(); ++i) {
-            map[i].x += across[i].step(slopes[i].x, rate);
-            map[i].y += up[i].step(slopes[i].y, rate);
-        }
+        parallel_chunks(map.size(), 2048, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                map[i].x += across[i].step(slopes[i].x, rate);
+                map[i].y += up[i].step(slopes[i].y, rate);
+            }
+        });
         tick();
     }
 }

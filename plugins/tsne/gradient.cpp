@@ -41,6 +41,17 @@ float pack(std::span<const Point> points, std::int32_t* packed) {
     return 1 / scale;
 }
 
+HWY_INLINE auto gather(const std::int32_t* values, const std::int32_t* indexes) {
+    const hn::RebindToSigned<Tag> words;
+#if HWY_TARGET == HWY_AVX2
+    // The gather instruction of most processors without AVX-512 is slower than single loads.
+    const auto at = [&](int lane) { return values[static_cast<std::uint32_t>(indexes[lane])]; };
+    return hn::Vec<decltype(words)>{_mm256_setr_epi32(at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7))};
+#else
+    return hn::GatherIndex(words, values, hn::LoadU(words, indexes));
+#endif
+}
+
 /// Sums p * kernel * gap over the neighbours of each point in a range.
 void attract(const Graph& graph, const std::int32_t* packed, float unit, std::size_t begin, std::size_t end,
              Point* forces) {
@@ -53,7 +64,7 @@ void attract(const Graph& graph, const std::int32_t* packed, float unit, std::si
         auto sum_x = hn::Zero(tag), sum_y = sum_x;
         const std::size_t last = graph.offsets[point + 1];
         for (std::size_t at = graph.offsets[point]; at < last; at += hn::Lanes(tag)) {
-            const auto others = hn::GatherIndex(words, packed, hn::LoadU(words, targets + at));
+            const auto others = gather(packed, targets + at);
             const auto gap_x = hn::ConvertTo(tag, (own & low_half) - (others & low_half)) * hn::Set(tag, unit);
             const auto gap_y =
                 hn::ConvertTo(tag, hn::ShiftRight<16>(own) - hn::ShiftRight<16>(others)) * hn::Set(tag, unit);
@@ -125,7 +136,7 @@ HWY_EXPORT(repel);
 
 namespace {
 constexpr std::size_t kCallsPerTree = 10;
-constexpr std::size_t kPatchesPerTask = 8;
+constexpr std::size_t kPatchesPerTask = 4;
 }  // namespace
 
 Gradient::Gradient(Graph affinities, float angle)

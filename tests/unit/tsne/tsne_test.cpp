@@ -56,8 +56,9 @@ std::vector<Point> exact_gradient(const Graph& graph, const std::vector<Point>& 
 }  // namespace
 
 TEST_CASE("principal axes keep the ratios of distances") {
-    const Matrix points = blobs(50, 6, 3, 1);
+    const Matrix points = blobs(50, GENERATE(6, 2080), 3, 1);
     const Matrix turned = onto_principal_axes(points);
+    CHECK(turned.columns == std::min(points.rows, points.columns));
     const double ratio = squared_distance(turned, 0, 1) / squared_distance(points, 0, 1);
     double variance = 0;
     for (std::size_t row = 0; row < points.rows; ++row) {
