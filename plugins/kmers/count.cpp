@@ -1,6 +1,7 @@
 #include "count.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <utility>
 
@@ -26,7 +27,7 @@ public:
     SlicedCounter(unsigned k, std::size_t queue_length)
         : table_(slot_count(k)),
           queues_(slice_count(k)),
-          chunks_(queues_.size() * (queue_length + worker_count()) * kChunk) {
+          chunks_(queues_.size() * (queue_length + worker_count()) * kChunk + kGroup) {
         std::uint32_t* next = chunks_.data();
         const auto take_chunks = [&](std::vector<std::uint32_t*>& chunks, std::size_t count) {
             while (chunks.size() < count) chunks.push_back(std::exchange(next, next + kChunk));
@@ -37,15 +38,12 @@ public:
 
     void add(std::span<const std::uint32_t> slots) {
         std::uint32_t** const cursors = cursors_.local().data();
-        for (const auto slot : slots) {
-            std::uint32_t*& cursor = cursors[slot >> kSliceBits];
-            std::uint32_t* const place = cursor;
-            __builtin_prefetch(place + 24, 1);
-            *place = slot;
-            cursor = place + 1;
-            if (filled(place + 1) == 0) [[unlikely]]
-                cursor = hand_in(slot >> kSliceBits, place + 1 - kChunk);
+        std::size_t done = 0;
+        for (; done + kGroup <= slots.size(); done += kGroup) {
+            if (!add_group(&slots[done], cursors)) [[unlikely]]
+                add_singly(slots.subspan(done, kGroup), cursors);
         }
+        add_singly(slots.subspan(done), cursors);
     }
 
     LargeArray<std::uint16_t> finish() {
@@ -59,6 +57,10 @@ public:
     }
 
 private:
+    /// Slots are loaded so many at a time, ahead of their stores. A load that follows a store to a place not yet known
+    /// has to wait for it on many virtual machines, which switch off that kind of speculation.
+    static constexpr std::size_t kGroup = 8;
+
     struct alignas(64) Queue {
         std::mutex mutex;  ///< Guards the slice too.
         std::vector<std::uint32_t*> chunks;
@@ -67,6 +69,36 @@ private:
 
     static std::size_t filled(const std::uint32_t* cursor) {
         return reinterpret_cast<std::uintptr_t>(cursor) / sizeof *cursor % kChunk;
+    }
+
+    /// Does nothing, and returns false, if the group would fill a chunk.
+    static bool add_group(const std::uint32_t* slots, std::uint32_t** cursors) {
+        std::array<std::uint32_t, kGroup> group;
+        std::array<std::uint32_t*, kGroup> places;
+        for (std::size_t i = 0; i < kGroup; ++i) group[i] = slots[i];
+        std::uintptr_t changed_bits = 0;
+        for (std::size_t i = 0; i < kGroup; ++i) {
+            places[i] = cursors[group[i] >> kSliceBits]++;
+            changed_bits |=
+                reinterpret_cast<std::uintptr_t>(places[i]) ^ reinterpret_cast<std::uintptr_t>(places[i] + 1);
+        }
+        if (changed_bits >= kChunk * sizeof *slots) [[unlikely]] {
+            for (std::size_t i = 0; i < kGroup; ++i) --cursors[slots[i] >> kSliceBits];
+            return false;
+        }
+        for (std::size_t i = 0; i < kGroup; ++i) {
+            __builtin_prefetch(places[i] + 24, 1);
+            *places[i] = group[i];
+        }
+        return true;
+    }
+
+    void add_singly(std::span<const std::uint32_t> slots, std::uint32_t** cursors) {
+        for (const auto slot : slots) {
+            std::uint32_t*& cursor = cursors[slot >> kSliceBits];
+            *cursor++ = slot;
+            if (filled(cursor) == 0) cursor = hand_in(slot >> kSliceBits, cursor - kChunk);
+        }
     }
 
     [[gnu::noinline]] std::uint32_t* hand_in(std::size_t slice, std::uint32_t* chunk) {
@@ -90,14 +122,18 @@ private:
     }
 
     void increment(std::span<const std::uint32_t> slots, const std::uint32_t* upcoming = nullptr) {
-        constexpr std::size_t kLine = 64 / sizeof(std::uint32_t);
         std::uint16_t* const table = table_.data();
-        for (std::size_t begin = 0; begin < slots.size(); begin += kLine) {
-            if (upcoming) __builtin_prefetch(upcoming + begin);
-            for (const auto slot : slots.subspan(begin, std::min(kLine, slots.size() - begin))) {
-                table[slot] += table[slot] != KmerCounts::kMost ? 1 : 0;
-            }
+        const auto count = [table](std::uint32_t slot) { table[slot] += table[slot] != KmerCounts::kMost ? 1 : 0; };
+        // Through a volatile pointer, or the compiler would put each load back beside its store.
+        const volatile std::uint32_t* const source = slots.data();
+        std::size_t done = 0;
+        for (; done + kGroup <= slots.size(); done += kGroup) {
+            if (upcoming) __builtin_prefetch(upcoming + done);
+            std::array<std::uint32_t, kGroup> group;
+            for (std::size_t i = 0; i < kGroup; ++i) group[i] = source[done + i];
+            std::ranges::for_each(group, count);
         }
+        std::ranges::for_each(slots.subspan(done), count);
     }
 
     LargeArray<std::uint16_t> table_;
@@ -131,7 +167,7 @@ KmerCounts count_kmers(const Reads& reads, unsigned k, std::uint64_t memory_limi
     // Longer queues mean fewer passes over the table, but their own memory has to be cleared first.
     const std::uint64_t row = SlicedCounter::slice_count(k) * SlicedCounter::kChunk;
     const std::uint64_t affordable = (memory_limit - table_bytes) / 2 / (row * sizeof(std::uint32_t));
-    SlicedCounter counter(k, std::clamp<std::uint64_t>(std::min(reads.known_bases() / row / 16, affordable), 4, 48));
+    SlicedCounter counter(k, std::clamp<std::uint64_t>(std::min(reads.known_bases() / row / 4, affordable), 4, 48));
 
     if (progress) progress->start_progress("counting k-mers", reads.known_bases());
     reads.for_each_batch([&](std::size_t index, const PackedBatch& batch) {
