@@ -82,7 +82,7 @@ Moments Coverage::moments(const DivergenceLimits& limits) const {
         tiles_.for_each_page(tile, [&](std::span<const Span> spans) {
             covered = true;
             for (const Span& span : spans) {
-                if (span.divergence > limits[span.long_read]) continue;
+                if (span.read_kind / 2U > limits[span.read_kind % 2]) continue;
                 steps.add(span.offset, 1);
                 steps.add(span.offset + span.length, -1);
             }

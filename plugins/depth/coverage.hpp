@@ -27,11 +27,13 @@ public:
 
     /// Covers [begin, end), which lies within the read's placement.
     void add(const Placement& read, std::uint32_t begin, std::uint32_t end) {
+        const auto read_kind = static_cast<std::uint16_t>(2 * read.divergence + (read.is_long_read() ? 1 : 0));
         const std::uint64_t last = starts_[read.contig] + end;
         for (std::uint64_t at = starts_[read.contig] + begin; at < last;) {
             const auto offset = static_cast<std::uint32_t>(at % kTileBases);
-            const auto length = static_cast<std::uint32_t>(std::min<std::uint64_t>(last - at, kTileBases - offset));
-            tiles_.add(at / kTileBases, {offset, read.is_long_read(), read.divergence, length});
+            const auto length =
+                static_cast<std::uint16_t>(std::min<std::uint64_t>({last - at, kTileBases - offset, UINT16_MAX}));
+            tiles_.add(at / kTileBases, {offset, length, read_kind});
             at += length;
         }
     }
@@ -41,11 +43,11 @@ public:
 private:
     /// The contigs are laid end to end and cut into tiles, whose counters fit a core's cache.
     static constexpr std::uint32_t kTileBases = 1 << 17;
+    /// No bit fields: storing them would first wait for the memory that they go to.
     struct Span {
-        std::uint32_t offset : 21;
-        std::uint32_t long_read : 1;
-        std::uint32_t divergence : 10;
-        std::uint32_t length;
+        std::uint32_t offset;
+        std::uint16_t length;
+        std::uint16_t read_kind;  ///< Twice the read's divergence, plus 1 for a long read.
     };
 
     std::vector<std::uint64_t> starts_;

@@ -24,11 +24,6 @@ std::uint64_t rank(std::uint64_t votes, const Chain& chain, std::uint64_t fragme
            static_cast<std::uint32_t>(mix64(fragment ^ (std::uint64_t{chain.contig} << 32 | chain.first_position)));
 }
 
-std::uint32_t seeds_in_both(const Chain& one, const Chain& other) {
-    const std::uint32_t first = std::max(one.first_seed, other.first_seed);
-    return std::max(first, std::min(one.last_seed, other.last_seed) + 1) - first;
-}
-
 std::uint32_t most_votes(const std::vector<Chain>& chains) {
     return chains.empty() ? 0 : std::ranges::max(chains, {}, &Chain::votes).votes;
 }
@@ -47,24 +42,23 @@ void Placer::place_single(const Sketch::Read& read, std::uint64_t fragment) {
     std::erase_if(chains, [&](const Chain& chain) { return !is_credible(chain, read); });
     std::ranges::sort(chains, std::greater(), [&](const Chain& chain) { return rank(chain.votes, chain, fragment); });
     const std::size_t earlier = findings_.found.size();
-    taken_.clear();
+    taken_.reset(read.seed_count);
     for (const Chain& chain : chains) {
-        const std::uint32_t width = seeds_in_both(chain, chain);
+        const std::uint32_t width = chain.last_seed - chain.first_seed + 1;
         std::uint32_t covered = 0;
-        for (std::size_t i = 0; i < taken_.size(); ++i) {
-            const std::uint32_t shared = seeds_in_both(chain, taken_[i]);
+        taken_.for_each_overlap(chain, [&](std::size_t index, const Chain& taken, std::uint32_t shared) {
             covered += shared;
-            const bool is_rival = 2 * shared > width && 20 * chain.votes >= 19 * taken_[i].votes;
-            if (is_rival && chain.contig != taken_[i].contig) findings_.found[earlier + i].placement.quality = 0;
-        }
+            const bool is_rival = 2 * shared > width && 20 * chain.votes >= 19 * taken.votes;
+            if (is_rival && chain.contig != taken.contig) findings_.found[earlier + index].placement.quality = 0;
+        });
         if (2 * covered > width) continue;
         auto [placement, seeds] = extended(chain, read);
         if (placement.length() < std::min(kShortestPart, read.length / 3)) continue;
         placement.divergence = divergence_of(chain.votes, seeds);
-        taken_.push_back(chain);
+        taken_.add(chain);
         findings_.found.push_back({fragment, placement});
     }
-    findings_.placed_reads += taken_.empty() ? 0 : 1;
+    findings_.placed_reads += findings_.found.size() > earlier ? 1 : 0;
 }
 
 void Placer::place_pair(const Pair& reads, std::uint64_t fragment) {

@@ -7,6 +7,7 @@
 
 #include "chains.hpp"
 #include "findings.hpp"
+#include "taken_chains.hpp"
 
 namespace magloom::depth {
 
@@ -32,7 +33,7 @@ private:
     std::span<const std::uint32_t> contig_lengths_;
     ChainFinder finder_;
     std::array<std::vector<Chain>, 2> chains_;
-    std::vector<Chain> taken_;
+    TakenChains taken_;
     Findings findings_;
 };
 

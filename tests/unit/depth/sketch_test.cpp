@@ -164,3 +164,25 @@ TEST_CASE("a noisy long read covers and links the contigs that it spans, and a c
     CHECK(found.means(3, 0) == Approx(0.5).margin(0.05));
     CHECK(found.links.targets == std::vector<std::uint32_t>{1, 2, 0, 2, 0, 1});
 }
+
+TEST_CASE("the taken chains that overlap one are those of a full search") {
+    Random random(9);
+    TakenChains taken;
+    for (const std::uint32_t seed_count : {3000, 10, 700}) {
+        taken.reset(seed_count);
+        std::vector<Chain> all;
+        while (all.size() < 40) {
+            Chain chain{};
+            chain.first_seed = random.below(seed_count);
+            chain.last_seed = std::min<std::uint32_t>(chain.first_seed + random.below(600), seed_count - 1);
+            std::vector<std::uint32_t> expected(all.size()), found(all.size());
+            for (std::size_t i = 0; i < all.size(); ++i) {
+                for (std::uint32_t seed = chain.first_seed; seed <= chain.last_seed; ++seed)
+                    expected[i] += seed >= all[i].first_seed && seed <= all[i].last_seed ? 1 : 0;
+            }
+            taken.for_each_overlap(chain, [&](std::size_t i, const Chain&, std::uint32_t both) { found[i] += both; });
+            REQUIRE(found == expected);
+            taken.add(all.emplace_back(chain));
+        }
+    }
+}
