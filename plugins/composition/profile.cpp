@@ -109,7 +109,7 @@ private:
 
 }  // namespace
 
-Matrix composition_profiles(const Reads& reads, unsigned k, Context* progress) {
+Matrix composition_profiles(const Reads& reads, unsigned k, const Labels* among, Context* progress) {
     const Columns columns(k);
     Matrix profiles = columns.missing_rows(reads.size());
     if (progress) progress->start_progress("profiling composition", reads.batch_count());
@@ -117,6 +117,7 @@ Matrix composition_profiles(const Reads& reads, unsigned k, Context* progress) {
         PairCounter counter(k);
         std::vector<std::uint64_t> sums;
         for (std::size_t i = 0; i < batch.size(); ++i) {
+            if (among && among->groups[batch.first + i] == Labels::kNone) continue;
             sums.clear();
             columns.add(counter.count(batch[i]), sums);
             Columns::write(sums, profiles.row(batch.first + i));

@@ -38,3 +38,11 @@ TEST_CASE("a group's profile is over all of its sequences") {
     CHECK(profiles(1, 0) == 0.75F);
     CHECK(profiles(1, 1) == 0.25F);
 }
+
+TEST_CASE("only the chosen sequences are profiled") {
+    Labels among;
+    among.groups = {Labels::kNone, 0};
+    const Matrix profiles = composition::composition_profiles(Reads::from_strings({"CC", "AATG"}), 1, &among);
+    CHECK_FALSE(profiles.has_row(0));
+    CHECK(profiles(1, 0) == 0.75F);
+}
