@@ -5,20 +5,22 @@ namespace magloom::dbscan {
 namespace {
 
 struct Cluster final : Stage {
+    static constexpr RadiusRule kDefaults{};
+
     Input<Matrix> points{this, "points", "Rows to cluster. Missing rows join no cluster."};
     Param<double> radius{this, "radius", "DBSCAN's epsilon. By default, estimated from the data.", {.min = 0}};
     Param<int> neighbour{this,
                          "neighbour",
                          "The radius is estimated from each row's distance to this nearest neighbour.",
-                         {.value = 1, .min = 1, .max = 10'000}};
+                         {.value = kDefaults.neighbour, .min = 1, .max = 10'000}};
     Param<double> knee_factor{this,
                               "knee_factor",
                               "The radius, in units of the knee of those distances when sorted.",
-                              {.value = 6, .min = 0}};
+                              {.value = kDefaults.knee_factor, .min = 0}};
     Param<double> median_cap{this,
                              "median_cap",
                              "Most that the estimate may be, in units of the median distance; 0 sets no cap.",
-                             {.value = 0, .min = 0}};
+                             {.value = kDefaults.median_cap, .min = 0}};
     Param<int> min_points{this,
                           "min_points",
                           "Rows within the radius of a core row, itself included.",
