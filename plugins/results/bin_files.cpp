@@ -14,6 +14,11 @@
 namespace magloom::results {
 namespace {
 
+// The files' unfinished blocks share kOpenBytes.
+constexpr std::size_t kOpenBytes = std::size_t{32} << 20;
+constexpr std::size_t kSmallestBlock = std::size_t{1} << 12;
+constexpr std::size_t kLargestBlock = std::size_t{1} << 19;
+
 [[noreturn]] void refuse_changed(const std::string& path) {
     throw InputError("{}: has changed since it was read", path);
 }
@@ -96,7 +101,7 @@ public:
         : items_(items),
           bins_(bins),
           files_(files),
-          block_size_(std::clamp<std::size_t>((std::size_t{32} << 20) / files.paths.size(), 1 << 12, 1 << 19)),
+          block_size_(std::clamp<std::size_t>(kOpenBytes / files.paths.size(), kSmallestBlock, kLargestBlock)),
           open_(files.paths.size()) {}
 
     void run(WaveReader& reader, Context& context) {
@@ -157,6 +162,7 @@ private:
     }
 
     void spell(Block& block) {
+        if (block.dealt_bytes > kSmallestBlock) block.text.reserve(2 * block_size_);
         for (const Block::Entry& entry : block.unspelled) spell(entry, block.text);
         block.unspelled.clear();
         if (block.is_whole && files_.gzip) compressors_.local().compress(block.text);

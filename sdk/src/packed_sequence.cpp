@@ -22,17 +22,17 @@ int pack_letters(const char* letters, std::size_t size, std::uint64_t* words) {
     auto mismatch = hn::Zero(quads);
     for (std::size_t at = 0; at < size; at += 4 * hn::Lanes(quads)) {
         const auto text = hn::LoadU(quads, reinterpret_cast<const std::uint32_t*>(letters + at));
+        const auto bit1 = hn::ShiftRight<1>(text);
+        const auto bit2 = hn::ShiftRight<2>(text);
         // In ASCII, bits 1-2 xor bits 2-3 number A, C, G and T from 0 to 3, in either case.
-        const auto codes = (hn::ShiftRight<1>(text) ^ hn::ShiftRight<2>(text)) & each(3);
-        const auto low = codes & each(1);
-        const auto high = hn::ShiftRight<1>(codes) & each(1);
-        const auto spelled = each('A') + low + low + high * hn::Set(quads, 6) + (low & high) * hn::Set(quads, 11);
-        mismatch = mismatch | ((text & each(0xdf)) ^ spelled);
-        const auto pairs = codes | hn::ShiftRight<6>(codes);
-        const auto packed = (pairs | hn::ShiftRight<12>(pairs)) & hn::Set(quads, 0xff);
+        const auto codes = (bit1 ^ bit2) & each(3);
+        // Bits 1-2 tell the four apart, and bit 5 is the case. The rest are 0x41, or 0x41 ^ 0x11 for T.
+        const auto is_t = hn::AndNot(bit1, bit2) & each(1);
+        mismatch = mismatch | (text ^ each(0x41) ^ is_t ^ hn::ShiftLeft<4>(is_t));
+        const auto packed = hn::ShiftRight<24>(codes * hn::Set(quads, 0x01041040));
         hn::StoreU(hn::U8FromU32(packed), bytes, reinterpret_cast<std::uint8_t*>(words) + at / 4);
     }
-    if (!hn::AllTrue(quads, mismatch == hn::Zero(quads))) return -1;
+    if (!hn::AllTrue(quads, (mismatch & each(0xd9)) == hn::Zero(quads))) return -1;
     int gc = 0;
     for (std::size_t i = 0; i < size / 32; ++i) gc += std::popcount((words[i] ^ words[i] >> 1) & 0x5555555555555555);
     return gc;

@@ -1,10 +1,11 @@
 #include "magloom/io/table_reader.hpp"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <map>
 
 namespace magloom {
@@ -12,13 +13,9 @@ namespace {
 
 constexpr std::size_t kSampledRows = 50;
 
-std::string_view trimmed(std::string_view text, std::string_view padding) {
+std::string_view trimmed(std::string_view text, std::string_view padding = " \t") {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));
     return text.substr(0, text.find_last_not_of(padding) + 1);
-}
-
-std::string_view without_spaces(std::string_view cell) {
-    return !cell.empty() && cell.front() > ' ' && cell.back() > ' ' ? cell : trimmed(cell, " \t");
 }
 
 bool is_blank(std::string_view line) { return line.find_first_not_of(" \t,;\"") == std::string_view::npos; }
@@ -35,23 +32,37 @@ bool is_row(std::string_view line) {
            (!is_blank(line) && !is_comment(line));
 }
 
-/// Cells are a few letters long, too short for memchr to pay, so the separators are listed first without a branch.
+/// A bit for each of 64 letters that is the separator. It tests eight at once, in a word.
+std::uint64_t separator_bits(const char* letters, char separator) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::uint64_t kLow = 0x7f7f7f7f7f7f7f7f;
+    std::uint64_t bits = 0;
+    for (int first = 0; first < 64; first += 8) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, letters + first, sizeof word);
+        word ^= 0x0101010101010101ULL * separator;
+        const std::uint64_t tops_of_zeros = ~(((word & kLow) + kLow) | word | kLow);
+        bits |= tops_of_zeros * 0x0002040810204081 >> 56 << first;
+    }
+    return bits;
+}
+
+/// A wide table's cells are too short for a search of each to pay.
 void split_unquoted(std::string_view line, char separator, std::vector<std::string_view>& cells) {
-    std::array<std::uint8_t, 256> places;
-    const char* cell = line.data();
-    for (std::size_t done = 0; done < line.size(); done += places.size()) {
-        const std::string_view window = line.substr(done, places.size());
-        std::size_t found = 0;
-        for (std::size_t i = 0; i < window.size(); ++i) {
-            places[found] = static_cast<std::uint8_t>(i);
-            found += window[i] == separator ? 1 : 0;
-        }
-        for (std::size_t i = 0; i < found; ++i) {
-            const char* const end = window.data() + places[i];
-            cells.push_back(without_spaces({std::exchange(cell, end + 1), end}));
+    std::size_t begin = 0;
+    const auto end_cell = [&](std::size_t end) {
+        cells.emplace_back(line.data() + begin, end - begin);
+        begin = end + 1;
+    };
+    for (std::size_t first = 0; first + 64 <= line.size(); first += 64) {
+        for (std::uint64_t bits = separator_bits(line.data() + first, separator); bits != 0; bits &= bits - 1) {
+            end_cell(first + std::countr_zero(bits));
         }
     }
-    cells.push_back(without_spaces({cell, line.data() + line.size()}));
+    while (begin <= line.size()) end_cell(std::min(line.size(), line.find(separator, begin)));
+    if (line.find(' ') != std::string_view::npos || (separator != '\t' && line.find('\t') != std::string_view::npos)) {
+        for (std::string_view& cell : cells) cell = trimmed(cell);
+    }
 }
 
 /// Moves a quoted cell from the front of `rest` to the end of `text`. False if the quote is never closed.
@@ -78,21 +89,32 @@ bool split_any(std::string_view line, char separator, std::string& unquoted, std
         if (quoted && !unquote(line, unquoted)) return false;
         const std::size_t end = spaced ? line.find_first_of(" \t") : line.find(separator);
         if (quoted) unquoted += line.substr(0, end);
-        cells.push_back(without_spaces(quoted ? std::string_view(unquoted).substr(quote_begin) : line.substr(0, end)));
+        cells.push_back(trimmed(quoted ? std::string_view(unquoted).substr(quote_begin) : line.substr(0, end)));
         if (end == std::string_view::npos) return true;
         line.remove_prefix(end + 1);
     }
 }
 
-}  // namespace
-
-std::optional<double> parse_number(std::string_view text) {
+/// NaN unless the whole text is a finite number.
+double number_or_nan(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-    return value;
+    return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? value : NAN;
 }
+
+double number_or_nan(std::string_view cell, char separator) {
+    if (separator != ';') return number_or_nan(cell);
+    std::string text(cell);
+    std::ranges::replace(text, ',', '.');
+    return number_or_nan(text);
+}
+
+std::optional<double> unless_nan(double value) { return std::isnan(value) ? std::nullopt : std::optional(value); }
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text) { return unless_nan(number_or_nan(text)); }
 
 TableReader::TableReader(const std::string& path) : lines_(path) {
     std::size_t rows = 0;
@@ -202,15 +224,12 @@ std::optional<std::size_t> TableReader::find(std::initializer_list<std::string_v
 }
 
 std::optional<double> TableReader::try_number(std::size_t column) const {
-    if (separator_ != ';') return parse_number((*this)[column]);
-    std::string text((*this)[column]);
-    std::ranges::replace(text, ',', '.');
-    return parse_number(text);
+    return unless_nan(number_or_nan((*this)[column], separator_));
 }
 
 double TableReader::number(std::size_t column, std::string_view what) const {
-    const auto value = try_number(column);
-    if (value) return *value;
+    const double value = number_or_nan((*this)[column], separator_);
+    if (!std::isnan(value)) return value;
     if ((*this)[column].empty()) fail("the {} is missing from column {}", what, column + 1);
     fail("the {} in column {} is '{}', which is not a plain number", what, column + 1, excerpt((*this)[column]));
 }
@@ -219,8 +238,7 @@ std::uint64_t TableReader::whole_number(std::size_t column, std::string_view wha
     const double value = number(column, what);
     const std::string_view text = (*this)[column];
     // "25.000" is twenty-five thousand in much of the world.
-    const std::size_t mark = text.find_first_of(".,");
-    const bool grouped = mark <= 3 && text.substr(mark + 1) == "000";
+    const bool grouped = text.size() <= 7 && (text.ends_with(".000") || text.ends_with(",000"));
     if (grouped || value < 0 || value > 0x1p53 || value != std::floor(value)) {
         fail("the {} in column {} is '{}': write a whole number from 0 up, without thousands marks", what, column + 1,
              excerpt(text));

@@ -39,6 +39,20 @@ TEST_CASE("cells keep what is not their separator") {
     CHECK_THROWS_WITH(read_all("a,1\n\nb,2\n\"c,3\n"), Catch::Contains("line 4: a quotation mark"));
 }
 
+TEST_CASE("wide rows are split wherever their separators fall") {
+    const char separator = GENERATE('\t', ',');
+    Table rows(70);
+    std::string text;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        for (std::size_t column = 0; column < 30; ++column) {
+            // The filler differs from the separator only in its top bit.
+            const auto& cell = rows[row].emplace_back(column % 29 == 0 ? row + 1 : column % 7, separator | '\x80');
+            text += cell + (row % 2 == 0 ? "" : " ") + (column < 29 ? separator : '\n');
+        }
+    }
+    CHECK(read_all(text) == rows);
+}
+
 TEST_CASE("rows past the sampled opening keep their line numbers") {
     std::string text = "title\n";
     for (int i = 2; i <= 200; ++i) text += fmt::format("row,{}\n", i);
