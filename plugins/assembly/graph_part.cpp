@@ -3,18 +3,18 @@
 #include <algorithm>
 
 #include "magloom/io/sequence_reader.hpp"
-#include "magloom/name_joiner.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom::assembly {
 namespace {
 
-constexpr std::uint32_t kUndeclared = UINT32_MAX;
+/// The segment of each mention.
+using Mentioned = std::vector<std::optional<std::uint32_t>>;
 
 void add_segments(GraphPart& part, GraphFile& file) {
     const PackedBatch& batch = *file.storage.emplace_back(std::make_shared<PackedBatch>(std::move(part.sequences)));
+    file.graph.segment_names.append(part.segment_names);
     for (std::size_t i = 0; i < part.segments.size(); ++i) {
-        file.graph.segment_names.push_back(part.segment_names[i]);
         file.graph.segment_lengths.push_back(part.segments[i].length);
         file.graph.segment_coverage.push_back(part.segments[i].coverage);
         file.sequences.push_back(batch[i]);
@@ -22,20 +22,13 @@ void add_segments(GraphPart& part, GraphFile& file) {
 }
 
 void require_distinct(const GraphFile& file, const NameIndex& index, const std::vector<GraphPart>& parts) {
-    const auto segment = first_repeat(file.graph.segment_names, index);
+    const auto segment = index.first_repeat();
     if (!segment) return;
     std::size_t row = *segment;
     auto part = parts.begin();
     for (; row >= part->segments.size(); ++part) row -= part->segments.size();
     Place{file.path, part->segments[row].line}.fail(
         fmt::format("the segment '{}' is declared twice", excerpt(part->segment_names[row])));
-}
-
-/// The segment of each mention, or kUndeclared.
-std::vector<std::uint32_t> look_up(const StringTable& mentions, const NameIndex& index) {
-    std::vector<std::uint32_t> segments(mentions.size());
-    for (std::size_t i = 0; i < mentions.size(); ++i) segments[i] = index.find(mentions[i]).value_or(kUndeclared);
-    return segments;
 }
 
 std::uint32_t find_or_add(std::string_view name, NameIndex& index, GraphFile& file) {
@@ -49,8 +42,10 @@ std::uint32_t find_or_add(std::string_view name, NameIndex& index, GraphFile& fi
     return fresh;
 }
 
-void add_links_and_paths(GraphPart part, const std::vector<std::uint32_t>& segments, GraphFile& file) {
-    const auto resolved = [&](Strand mention) { return Strand::of(segments[mention.segment()], mention.reverse()); };
+void add_links_and_paths(GraphPart part, const Mentioned& segments, GraphFile& file) {
+    const auto resolved = [&](Strand mention) {
+        return Strand::of(segments[mention.segment()].value(), mention.reverse());
+    };
     for (const Link& link : part.links) file.graph.links.push_back({resolved(link.from), resolved(link.to)});
     for (NamedPath& path : part.paths) {
         std::ranges::transform(path.steps, path.steps.begin(), resolved);
@@ -95,11 +90,11 @@ GraphFile join_parts(const std::string& path, std::vector<GraphPart> parts, Unde
     NameIndex index(file.graph.segment_names);
     require_distinct(file, index, parts);
 
-    std::vector<std::vector<std::uint32_t>> segments(parts.size());
-    parallel_for(parts.size(), [&](std::size_t i) { segments[i] = look_up(parts[i].mentions, index); });
+    std::vector<Mentioned> segments(parts.size());
+    parallel_for(parts.size(), [&](std::size_t i) { segments[i] = index.find_all(parts[i].mentions); });
     for (std::size_t i = 0; i < parts.size(); ++i) {
         for (std::size_t mention = 0; mention < segments[i].size(); ++mention) {
-            if (segments[i][mention] != kUndeclared) continue;
+            if (segments[i][mention]) continue;
             if (undeclared == Undeclared::refuse) {
                 Place{path, parts[i].mention_lines[mention]}.fail(
                     fmt::format("names the segment '{}', which the file does not hold; is it cut short?",

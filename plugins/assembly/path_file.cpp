@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "magloom/io/parallel_text.hpp"
 #include "magloom/io/table_reader.hpp"
@@ -10,52 +11,73 @@
 namespace magloom::assembly {
 namespace {
 
-/// Some consecutive paths, with the evidence on whether they are of this graph.
+/// Some consecutive paths. Until they are resolved, their steps name no segments.
 struct Part {
     std::vector<NamedPath> paths;
+    struct Mention {
+        std::uint64_t line;
+        bool follows_link;  ///< Nothing stands between it and the step before.
+    };
+    std::vector<Mention> mentions;  ///< Of every step in turn.
+    StringTable mentioned_names;
+    // Evidence on whether the paths are of this graph.
     std::size_t linked_steps = 0;
     std::size_t unlinked_steps = 0;
 
-    void append(Part& more) {
-        std::ranges::move(more.paths, std::back_inserter(paths));
-        linked_steps += more.linked_steps;
-        unlinked_steps += more.unlinked_steps;
-    }
-};
-
-/// Turns the text of a path into steps.
-class StepReader {
-public:
-    StepReader(const std::string& path, const GraphFile& file)
-        : path_(path), file_(file), index_(file.graph.segment_names), first_links_(2 * file.graph.segment_count() + 1) {
-        for (const Link& link : file.graph.links) ++first_links_[link.from.code + 1];
-        std::partial_sum(first_links_.begin(), first_links_.end(), first_links_.begin());
-    }
-
-    /// Extends the part's last path.
-    /// Steps are "7+" and "7-" (SPAdes), "7" and "-7" (Flye), or bare names. "*" is a dead end and "??" a gap.
-    void append(std::string_view text, std::uint64_t line, Part& part) const {
-        std::vector<Strand>& steps = part.paths.back().steps;
+    /// Extends the last path. Steps are "7+" and "7-" (SPAdes), "7" and "-7" (Flye), or bare names. "*" is a dead end
+    /// and "??" a gap.
+    void add_steps(std::string_view text, std::uint64_t line) {
         for (bool adjacent = false; !text.empty();) {
             std::string_view step = take_field(text, ",; ");
             if (step.empty() || step == "*" || step == "??") {
                 adjacent = false;
                 continue;
             }
-            const bool reverse = step.starts_with('-') || step.ends_with('-');
+            paths.back().steps.push_back(Strand::of(0, step.starts_with('-') || step.ends_with('-')));
             if (step.ends_with('+') || step.ends_with('-')) step.remove_suffix(1);
             if (step.starts_with('+') || step.starts_with('-')) step.remove_prefix(1);
-            const Strand next = Strand::of(segment_named(step, line), reverse);
-            if (adjacent) ++(is_linked(steps.back(), next) ? part.linked_steps : part.unlinked_steps);
-            steps.push_back(next);
-            adjacent = true;
+            mentioned_names.push_back(step);
+            mentions.push_back({line, std::exchange(adjacent, true)});
+        }
+    }
+
+    void append(Part& resolved) {
+        std::ranges::move(resolved.paths, std::back_inserter(paths));
+        linked_steps += resolved.linked_steps;
+        unlinked_steps += resolved.unlinked_steps;
+    }
+};
+
+/// Finds the segments that paths name.
+class StepResolver {
+public:
+    StepResolver(const std::string& path, const GraphFile& file)
+        : path_(path), file_(file), index_(file.graph.segment_names), first_links_(2 * file.graph.segment_count() + 1) {
+        for (const Link& link : file.graph.links) ++first_links_[link.from.code + 1];
+        std::partial_sum(first_links_.begin(), first_links_.end(), first_links_.begin());
+    }
+
+    void resolve(Part& part) const {
+        const auto found = index_.find_all(part.mentioned_names);
+        std::size_t next = 0;
+        Strand previous;
+        for (NamedPath& path : part.paths) {
+            for (Strand& step : path.steps) {
+                const auto [line, follows_link] = part.mentions[next];
+                const auto segment = found[next];
+                step = Strand::of(segment ? *segment : with_prefix(part.mentioned_names[next], line), step.reverse());
+                if (follows_link) ++(is_linked(previous, step) ? part.linked_steps : part.unlinked_steps);
+                previous = step;
+                ++next;
+            }
         }
     }
 
     /// Flye numbers its segments from 1, so the names of two assemblies match and only the links tell them apart.
     void require_linked(const Part& whole) const {
         constexpr std::size_t kEnoughEvidence = 10;
-        const auto& [paths, linked, unlinked] = whole;
+        const std::size_t linked = whole.linked_steps;
+        const std::size_t unlinked = whole.unlinked_steps;
         if (file_.graph.links.empty() || unlinked < kEnoughEvidence || unlinked <= 4 * linked) return;
         throw InputError("{} and {} do not belong together: {} of the paths' {} steps follow no link of the graph",
                          path_, file_.path, unlinked, linked + unlinked);
@@ -74,8 +96,7 @@ private:
         });
     }
 
-    std::uint32_t segment_named(std::string_view name, std::uint64_t line) const {
-        if (const auto segment = index_.find(name)) return *segment;
+    std::uint32_t with_prefix(std::string_view name, std::uint64_t line) const {
         for (const char* prefix : {"EDGE_", "NODE_", "edge_", "contig_"}) {
             if (const auto segment = index_.find(prefix + std::string(name))) return *segment;
         }
@@ -99,7 +120,7 @@ bool ends_spades_entry(std::string_view before, std::string_view /*after*/) {
 }
 
 /// A name, then the path on a line for each gap-free piece. The reverse strand follows, under the name and a '.
-void parse_spades_paths(LineReader& lines, const StepReader& reader, Part& part) {
+void parse_spades_paths(LineReader& lines, Part& part) {
     bool reverse_entry = false;
     bool expects_steps = false;
     for (std::string_view line; next_record(lines, line);) {
@@ -107,7 +128,7 @@ void parse_spades_paths(LineReader& lines, const StepReader& reader, Part& part)
             lines.fail("expected {}, but found '{}'", expects_steps ? "a path" : "a contig's name", excerpt(line));
         }
         if (expects_steps) {
-            if (!reverse_entry) reader.append(line, lines.line_number(), part);
+            if (!reverse_entry) part.add_steps(line, lines.line_number());
             expects_steps = line.ends_with(';');
             continue;
         }
@@ -126,28 +147,28 @@ struct FlyeColumns {
     std::size_t path = 0;
 };
 
-void parse_flye_row(const TableReader& table, const FlyeColumns& columns, const StepReader& reader, Part& part) {
+void parse_flye_row(const TableReader& table, const FlyeColumns& columns, Part& part) {
     NamedPath& named = part.paths.emplace_back(NamedPath{std::string(table[columns.name])});
     named.length = table.whole_number(columns.length, "length");
     named.coverage = static_cast<float>(table.number(columns.coverage, "coverage"));
     named.circular = table[columns.circular] == "Y" || table[columns.circular] == "+";
     const std::string_view steps = table[columns.path];
     if (steps.empty()) table.fail("the graph path is missing");
-    reader.append(steps, table.line_number(), part);
+    part.add_steps(steps, table.line_number());
 }
 
-void parse_plain_row(const TableReader& table, const StepReader& reader, Part& part) {
+void parse_plain_row(const TableReader& table, Part& part) {
     if (table.size() < 2) table.fail("expected a contig's name and its path, but found '{}'", excerpt(table[0]));
     part.paths.push_back({std::string(table[0])});
-    for (std::size_t i = 1; i < table.size(); ++i) reader.append(table[i], table.line_number(), part);
+    for (std::size_t i = 1; i < table.size(); ++i) part.add_steps(table[i], table.line_number());
 }
 
-void read_path_table(const std::string& path, const StepReader& reader, Part& whole) {
+void read_path_table(const std::string& path, const StepResolver& resolver, Part& whole) {
     constexpr std::size_t kFewestFlyeColumns = 7;
     std::optional<FlyeColumns> flye;
     const auto parse_row = [&](const TableReader& row, Part& part) {
         if (row.is_marked_header()) return;
-        flye ? parse_flye_row(row, *flye, reader, part) : parse_plain_row(row, reader, part);
+        flye ? parse_flye_row(row, *flye, part) : parse_plain_row(row, part);
     };
     TableReader table(path);
     while (whole.paths.empty() && table.next()) {
@@ -161,8 +182,10 @@ void read_path_table(const std::string& path, const StepReader& reader, Part& wh
         }
         parse_row(table, whole);
     }
+    resolver.resolve(whole);
     const auto parse = [&](TableReader& rows, Part& part) {
         while (rows.next()) parse_row(rows, part);
+        resolver.resolve(part);
     };
     read_in_parts<Part>(table, parse, [&](Part& part) { whole.append(part); });
 }
@@ -175,18 +198,21 @@ std::vector<NamedPath> read_paths(const std::string& path, const GraphFile& grap
     std::string_view line;
     if (!next_record(lines, line)) throw InputError("{}: holds no paths", path);
 
-    const StepReader reader(path, graph);
+    const StepResolver resolver(path, graph);
     Part whole;
     if (line.find_first_of("\t,; ") == std::string_view::npos) {
         lines.put_back(line);
+        const auto parse = [&](LineReader& some, Part& part) {
+            parse_spades_paths(some, part);
+            resolver.resolve(part);
+        };
         read_in_parts<Part>(
-            lines, [&](LineReader& some, Part& part) { parse_spades_paths(some, reader, part); },
-            [&](Part& part) { whole.append(part); }, ends_spades_entry);
+            lines, parse, [&](Part& part) { whole.append(part); }, ends_spades_entry);
     } else {
-        read_path_table(path, reader, whole);
+        read_path_table(path, resolver, whole);
     }
     if (whole.paths.empty()) throw InputError("{}: holds no paths", path);
-    reader.require_linked(whole);
+    resolver.require_linked(whole);
     return std::move(whole.paths);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "magloom/name_joiner.hpp"
+#include "magloom/parallel.hpp"
 #include "path_file.hpp"
 #include "sequence_match.hpp"
 
@@ -88,12 +89,14 @@ void require_most_placed(const GraphFile& file, const std::optional<std::string>
 
 /// A contig that is one whole segment has that segment's coverage, and is circular if the segment follows itself.
 void inherit_from_segments(Assembly& assembly) {
-    for (std::size_t contig = 0; contig < assembly.contig_count(); ++contig) {
-        if (assembly.path(contig).size() != 1 || !std::isnan(assembly.coverage[contig])) continue;
-        const Strand only = assembly.path(contig)[0];
-        assembly.coverage[contig] = assembly.segment_coverage[only.segment()];
-        assembly.circular[contig] = has_link(assembly, {only, only}) ? 1 : 0;
-    }
+    parallel_chunks(assembly.contig_count(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t contig = begin; contig < end; ++contig) {
+            if (assembly.path(contig).size() != 1 || !std::isnan(assembly.coverage[contig])) continue;
+            const Strand only = assembly.path(contig)[0];
+            assembly.coverage[contig] = assembly.segment_coverage[only.segment()];
+            assembly.circular[contig] = has_link(assembly, {only, only}) ? 1 : 0;
+        }
+    });
 }
 
 }  // namespace

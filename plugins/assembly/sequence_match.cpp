@@ -4,6 +4,7 @@
 #include <bit>
 #include <optional>
 
+#include "magloom/large_array.hpp"
 #include "magloom/random.hpp"
 #include "strand_view.hpp"
 
@@ -42,10 +43,16 @@ public:
         constexpr std::uint32_t kShortestKey = 16;
         key_end_ = overlap_ + 1 < kShortestKey ? StrandView::kWord : overlap_ + 1;
         key_width_ = std::min(key_end_, StrandView::kWord);
-        slots_.resize(std::bit_ceil(8 * file.graph.segment_count()));
-        for (Strand strand; strand.segment() < file.graph.segment_count(); ++strand.code) {
-            const StrandView view = view_of(file, strand);
-            if (view.length() >= key_end_) insert(key_at(view, 0), strand);
+        slots_ = LargeArray<Slot>(std::bit_ceil(8 * file.graph.segment_count()));
+        std::vector<Slot> entries;  // A few at a time, so that their slots are fetched together.
+        for (Strand strand; strand.segment() < file.graph.segment_count(); entries.clear()) {
+            for (; entries.size() < 64 && strand.segment() < file.graph.segment_count(); ++strand.code) {
+                const StrandView view = view_of(file, strand);
+                if (view.length() < key_end_) continue;
+                entries.push_back({key_at(view, 0), strand});
+                __builtin_prefetch(&slots_[slot_of(entries.back().key, 0)]);
+            }
+            for (const Slot& entry : entries) insert(entry);
         }
     }
 
@@ -76,24 +83,24 @@ public:
 private:
     /// Bounds the work at a low-complexity key that very many segments have.
     static constexpr std::size_t kMostProbes = 256;
-    static constexpr std::uint64_t kEmpty = UINT64_MAX;
+    static constexpr std::uint64_t kEmpty = 0;
     struct Slot {
         std::uint64_t key = kEmpty;
         Strand strand;
     };
 
     std::uint64_t key_at(const StrandView& view, std::uint32_t start) const {
-        return view.word(start + key_end_ - key_width_, key_width_);
+        return kEmpty + 1 + view.word(start + key_end_ - key_width_, key_width_);
     }
     std::size_t slot_of(std::uint64_t key, std::size_t probe) const {
         return (mix64(key) + probe) & (slots_.size() - 1);
     }
 
-    void insert(std::uint64_t key, Strand strand) {
+    void insert(Slot entry) {
         for (std::size_t probe = 0; probe < kMostProbes; ++probe) {
-            Slot& slot = slots_[slot_of(key, probe)];
+            Slot& slot = slots_[slot_of(entry.key, probe)];
             if (slot.key != kEmpty) continue;
-            slot = {key, strand};
+            slot = entry;
             return;
         }
     }
@@ -119,7 +126,7 @@ private:
     std::uint32_t overlap_;
     std::uint32_t key_end_;
     std::uint32_t key_width_;
-    std::vector<Slot> slots_;
+    LargeArray<Slot> slots_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "folder.hpp"
 #include "headers.hpp"
 #include "magloom/artifacts/paths.hpp"
+#include "magloom/parallel.hpp"
 #include "magloom/plugin.hpp"
 #include "megahit.hpp"
 #include "placement.hpp"
@@ -48,8 +49,17 @@ struct Load final : Stage {
 
     void run(Context& context) override {
         require_rows("reads", reads->size(), items->size());
-        Assembly assembly = load_graph(context);
-        add_header_facts(contigs->files.front(), *items, assembly);
+        Assembly assembly;
+        Assembly stated = without_graph(items->size());
+        // Side by side, since each may wait for a gzip stream.
+        parallel_for(2, [&](std::size_t task) {
+            if (task == 0) assembly = load_graph(context);
+            if (task == 1) add_header_facts(contigs->files.front(), *items, stated);
+        });
+        for (std::size_t contig = 0; contig < items->size(); ++contig) {
+            if (!std::isnan(stated.coverage[contig])) assembly.coverage[contig] = stated.coverage[contig];
+            assembly.circular[contig] |= stated.circular[contig];
+        }
         if (assembly.has_graph()) describe(assembly, context);
         output.set(std::move(assembly));
     }

@@ -85,11 +85,9 @@ void ListingBuilder::add(std::string_view name, std::uint32_t length, std::strin
 void ListingBuilder::append(const ListingBuilder& more) {
     std::vector<std::int32_t> numbers(more.labels_.size());
     for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = number_of(more.labels_[i]);
-    for (std::size_t row = 0; row < more.rows_.size(); ++row) {
-        rows_.names.push_back(more.rows_.names[row]);
-        rows_.lengths.push_back(more.rows_.lengths[row]);
-        label_numbers_.push_back(numbers[more.label_numbers_[row]]);
-    }
+    for (const std::int32_t number : more.label_numbers_) label_numbers_.push_back(numbers[number]);
+    rows_.names.append(more.rows_.names);
+    rows_.lengths.insert(rows_.lengths.end(), more.rows_.lengths.begin(), more.rows_.lengths.end());
 }
 
 Listing ListingBuilder::finish(std::string source, const std::function<bool(std::string_view)>& is_group) {

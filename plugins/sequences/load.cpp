@@ -42,7 +42,7 @@ void append_items(const Items& more, const std::string& path, Items& items) {
     if (items.size() + more.size() > kMostSequences) {
         throw InputError("{}: there are more than {} sequences", path, kMostSequences);
     }
-    for (std::size_t i = 0; i < more.size(); ++i) items.names.push_back(more.names[i]);
+    items.names.append(more.names);
     extend(items.lengths, more.lengths);
     extend(items.gc, more.gc);
     extend(items.error_rates, more.error_rates);

@@ -6,7 +6,6 @@
 #include "load.hpp"
 #include "magloom/artifacts/labels.hpp"
 #include "magloom/io/line_reader.hpp"
-#include "magloom/name_joiner.hpp"
 #include "magloom/plugin.hpp"
 
 namespace magloom::sequences {
@@ -18,7 +17,7 @@ namespace {
         const std::size_t file = std::ranges::upper_bound(loaded.first_items, item) - loaded.first_items.begin() - 1;
         return fmt::format("{}, record {}", files.files[file], item - loaded.first_items[file] + 1);
     };
-    const std::size_t item = first_repeat(loaded.items.names, index).value();
+    const std::size_t item = index.first_repeat().value();
     const std::string_view name = loaded.items.names[item];
     throw InputError("{}: the name '{}' is also that of {}", place(item), excerpt(name), place(*index.find(name)));
 }

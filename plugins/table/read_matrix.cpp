@@ -5,7 +5,6 @@
 
 #include "magloom/io/parallel_text.hpp"
 #include "magloom/io/table_reader.hpp"
-#include "magloom/name_joiner.hpp"
 
 namespace magloom::table {
 namespace {
@@ -52,7 +51,7 @@ struct Part {
     }
 
     void append(const Part& more) {
-        for (std::size_t row = 0; row < more.names.size(); ++row) names.push_back(more.names[row]);
+        names.append(more.names);
         lines.insert(lines.end(), more.lines.begin(), more.lines.end());
         values.insert(values.end(), more.values.begin(), more.values.end());
         missing_rows += more.missing_rows;
@@ -77,7 +76,7 @@ NamedMatrix read_matrix(const std::string& path) {
     };
     read_in_parts<Part>(table, parse, [&](const Part& part) { whole.append(part); });
 
-    if (const auto row = first_repeat(whole.names, NameIndex(whole.names))) {
+    if (const auto row = NameIndex(whole.names).first_repeat()) {
         throw InputError("{}, line {}: the name {} occurs twice", path, whole.lines[*row], excerpt(whole.names[*row]));
     }
     matrix.rows = whole.names.size();

@@ -42,13 +42,6 @@ std::string_view header_name(std::string_view header) {
     return header.substr(0, header.find('\t'));
 }
 
-std::optional<std::uint32_t> first_repeat(const StringTable& names, const NameIndex& index) {
-    if (index.distinct_count() == names.size()) return std::nullopt;
-    std::uint32_t row = 0;
-    while (index.find(names[row]) == row) ++row;
-    return row;
-}
-
 /// Finds the one item that has a given short form.
 class NameJoiner::ShortNames {
 public:
@@ -107,10 +100,11 @@ std::optional<std::uint32_t> NameJoiner::find_after(std::optional<std::uint32_t>
 }
 
 std::vector<std::optional<std::uint32_t>> NameJoiner::find_all(const StringTable& names) const {
-    std::vector<std::optional<std::uint32_t>> items(names.size());
-    parallel_chunks(names.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
-        std::optional<std::uint32_t> previous;
-        for (std::size_t row = begin; row < end; ++row) items[row] = previous = find_after(previous, names[row]);
+    auto items = index_.find_all(names);
+    parallel_chunks(names.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t row = begin; row < end; ++row) {
+            if (!items[row]) items[row] = find(names[row]);
+        }
     });
     return items;
 }

@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "magloom/parallel.hpp"
@@ -30,8 +31,13 @@ public:
     std::size_t slot() const { return slot_; }
     void step() { slot_ = (slot_ + 1) & mask_; }
     std::uint32_t entry(std::size_t row) const { return tag_ | static_cast<std::uint32_t>(row); }
+    /// The row of an entry that may hold the name.
+    std::optional<std::uint32_t> candidate(std::uint32_t entry) const {
+        return entry != kEmpty && (entry & ~mask_) == tag_ ? std::optional<std::uint32_t>(entry & mask_) : std::nullopt;
+    }
     bool ends_at(std::uint32_t entry, const StringTable& names) const {
-        return entry == kEmpty || ((entry & ~mask_) == tag_ && names[entry & mask_] == name_);
+        const auto row = candidate(entry);
+        return row ? names[*row] == name_ : entry == kEmpty;
     }
 
 private:
@@ -52,35 +58,72 @@ bool insert(Probe probe, std::size_t row, const StringTable& names, std::vector<
     }
 }
 
+std::optional<std::uint32_t> look_up(Probe probe, const StringTable& names, const std::vector<std::uint32_t>& slots) {
+    while (!probe.ends_at(slots[probe.slot()], names)) probe.step();
+    return probe.candidate(slots[probe.slot()]);
+}
+
+/// Calls visit(first_row, probes) on all threads for a few dozen names at a time, whose slots are fetched together.
+template <class Visit>
+void for_each_group(const StringTable& names, const std::vector<std::uint32_t>& slots, Visit visit) {
+    parallel_chunks(names.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+        std::array<Probe, 64> probes;
+        for (std::size_t first = begin; first < end; first += probes.size()) {
+            const std::span group(probes.data(), std::min(probes.size(), end - first));
+            for (std::size_t i = 0; i < group.size(); ++i) {
+                group[i] = Probe(names[first + i], slots.size());
+                __builtin_prefetch(&slots[group[i].slot()]);
+            }
+            visit(first, group);
+        }
+    });
+}
+
 std::size_t slots_for(std::size_t rows) { return std::bit_ceil(2 * rows + 2); }
 
 }  // namespace
 
-NameIndex::NameIndex(const StringTable& names) : names_(&names), slots_(slots_for(names.size()), kEmpty) {
-    parallel_chunks(names.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-        std::array<Probe, 32> probes;  // Their slots are fetched together.
-        std::size_t fresh = 0;
-        for (std::size_t first = begin; first < end; first += probes.size()) {
-            const std::size_t count = std::min(probes.size(), end - first);
-            for (std::size_t i = 0; i < count; ++i) {
-                probes[i] = Probe(names[first + i], slots_.size());
-                __builtin_prefetch(&slots_[probes[i].slot()], 1);
-            }
-            for (std::size_t i = 0; i < count; ++i) fresh += insert(probes[i], first + i, names, slots_) ? 1 : 0;
-        }
-        std::atomic_ref(used_) += fresh;
-    });
+void StringTable::append(const StringTable& more) {
+    const std::size_t first = ends_.size();
+    ends_.insert(ends_.end(), more.ends_.begin(), more.ends_.end());
+    for (std::uint64_t& end : std::span(ends_).subspan(first)) end += text_.size();
+    text_ += more.text_;
 }
 
-std::size_t NameIndex::slot_of(std::string_view name) const {
-    Probe probe(name, slots_.size());
-    while (!probe.ends_at(slots_[probe.slot()], *names_)) probe.step();
-    return probe.slot();
+NameIndex::NameIndex(const StringTable& names) : names_(&names), slots_(slots_for(names.size()), kEmpty) {
+    std::atomic<std::size_t> repeats = 0;
+    for_each_group(names, slots_, [&](std::size_t row, std::span<const Probe> probes) {
+        for (const Probe& probe : probes) {
+            if (!insert(probe, row++, names, slots_)) ++repeats;
+        }
+    });
+    used_ = names.size() - repeats;
 }
 
 std::optional<std::uint32_t> NameIndex::find(std::string_view name) const {
-    const std::uint32_t entry = slots_[slot_of(name)];
-    return entry == kEmpty ? std::nullopt : std::optional<std::uint32_t>(entry & (slots_.size() - 1));
+    return look_up(Probe(name, slots_.size()), *names_, slots_);
+}
+
+std::vector<std::optional<std::uint32_t>> NameIndex::find_all(const StringTable& names) const {
+    std::vector<std::optional<std::uint32_t>> rows(names.size());
+    if (names_->empty()) return rows;
+    for_each_group(names, slots_, [&](std::size_t row, std::span<Probe> probes) {
+        for (Probe& probe : probes) {
+            while (slots_[probe.slot()] != kEmpty && !probe.candidate(slots_[probe.slot()])) probe.step();
+        }
+        for (const Probe& probe : probes) {
+            __builtin_prefetch((*names_)[probe.candidate(slots_[probe.slot()]).value_or(0)].data());
+        }
+        for (const Probe& probe : probes) rows[row++] = look_up(probe, *names_, slots_);
+    });
+    return rows;
+}
+
+std::optional<std::uint32_t> NameIndex::first_repeat() const {
+    if (used_ == names_->size()) return std::nullopt;
+    std::uint32_t row = 0;
+    while (find((*names_)[row]) == row) ++row;
+    return row;
 }
 
 void NameIndex::add(std::uint32_t row) {

@@ -15,9 +15,6 @@ namespace magloom {
 /// The name in a FASTA header: its first word, without a '>'.
 std::string_view header_name(std::string_view header);
 
-/// The first row whose name an earlier row has too. `index` is of all the names.
-std::optional<std::uint32_t> first_repeat(const StringTable& names, const NameIndex& index);
-
 /// Ties the names in one of the user's files to the items, and notices when the two do not belong together.
 ///
 /// A name may be an item's own, a whole FASTA header, or an assembler's short form (NODE_11 of SPAdes, u42ctg of

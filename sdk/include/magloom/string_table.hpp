@@ -17,6 +17,7 @@ public:
         text_ += text;
         ends_.push_back(text_.size());
     }
+    void append(const StringTable& more);
     std::size_t size() const { return ends_.size(); }
     bool empty() const { return ends_.empty(); }
     std::string_view operator[](std::size_t index) const {
@@ -37,13 +38,15 @@ public:
     explicit NameIndex(const StringTable& names);
 
     std::optional<std::uint32_t> find(std::string_view name) const;
+    /// find() for each name. It uses all threads and overlaps the cache misses, so it is several times as fast.
+    std::vector<std::optional<std::uint32_t>> find_all(const StringTable& names) const;
     std::size_t distinct_count() const { return used_; }
+    /// The first row whose name an earlier row has too. All rows must have been indexed.
+    std::optional<std::uint32_t> first_repeat() const;
     /// Indexes a row that was appended later.
     void add(std::uint32_t row);
 
 private:
-    std::size_t slot_of(std::string_view name) const;
-
     const StringTable* names_;
     std::vector<std::uint32_t> slots_;
     std::size_t used_ = 0;

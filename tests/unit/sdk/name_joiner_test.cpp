@@ -57,10 +57,13 @@ TEST_CASE("of equal names the first is found, however many threads index them") 
     with_threads(4, [&] {
         NameIndex index(items.names);
         CHECK(index.distinct_count() == kDistinct);
-        CHECK(first_repeat(items.names, index) == kDistinct);
-        std::uint32_t row = 0;
-        while (row < kDistinct && index.find(items.names[row]) == row) ++row;
-        CHECK(row == kDistinct);
-        CHECK(!index.find("-1"));
+        CHECK(index.first_repeat() == kDistinct);
+        StringTable wanted;
+        wanted.push_back("-1");
+        wanted.append(items.names);
+        std::vector<std::optional<std::uint32_t>> expected(1);
+        for (std::uint32_t row = 0; row < 4 * kDistinct; ++row) expected.emplace_back(row % kDistinct);
+        const bool same = index.find_all(wanted) == expected;
+        CHECK(same);
     });
 }
