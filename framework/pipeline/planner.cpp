@@ -85,7 +85,7 @@ private:
         const StepId id = plan_.steps.size();
         for (const Port* port : signature.outputs) {
             step.outputs.push_back(plan_.slots.size());
-            interface.outputs.push_back({port->name, {plan_.slots.size()}});
+            interface.outputs.push_back({port->name, {plan_.slots.size()}, port->arity == Arity::optional});
             plan_.slots.push_back({step.name + "." + port->name, port->type, id});
         }
         for (const Parameter* param : signature.params) {

@@ -15,6 +15,7 @@ constexpr std::size_t kMostSteps = 1000;
 struct Binding {
     std::string name;
     std::vector<SlotId> slots;
+    bool optional = false;  ///< A stage's optional output.
 };
 
 /// What later steps and options can see of a step, whether it uses a stage or a pipeline.
@@ -41,6 +42,9 @@ struct Scope {
         if (step.broken) return {};
         if (dot != std::string::npos) return find_named(step.outputs, source.substr(dot + 1), "output").slots;
         if (step.outputs.size() == 1) return step.outputs[0].slots;
+        // So a stage can gain optional outputs without breaking the pipelines that use it.
+        if (std::ranges::count(step.outputs, false, &Binding::optional) == 1)
+            return std::ranges::find(step.outputs, false, &Binding::optional)->slots;
         std::vector<std::string> choices;
         for (const Binding& output : step.outputs) choices.push_back(step.name + "." + output.name);
         throw UsageError("step '{}' has {} outputs{}{}", step.name, choices.size(),

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
 
 #include "centres.hpp"
+#include "magloom/nearest_pools.hpp"
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
 #include "priors.hpp"
@@ -22,6 +22,26 @@ constexpr float kMinChanceAgreement = 0.05F;
 
 /// The groups that a contig considers, apart from those that its neighbours suggest. Unused places hold kNone.
 using Shortlist = std::array<std::int32_t, kShortlistSize>;
+
+std::vector<Shortlist> draw_up_shortlists(const Features& features, const Views& centres) {
+    Members known;
+    for (std::uint32_t group = 0; group < centres[kComposition].weights.size(); ++group) {
+        if (centres[kComposition].knows(group)) known.push_back(group);
+    }
+    const NearestPools index(centres, known);
+    std::vector<Shortlist> shortlists(features.size());
+    parallel_chunks(features.size(), 512, [&](std::size_t begin, std::size_t end) {
+        std::array<NearestPools::Match, kShortlistSize> matches;
+        for (std::size_t contig = begin; contig < end; ++contig) {
+            shortlists[contig].fill(kNone);
+            auto place = shortlists[contig].begin();
+            for (const auto& [group, fit] : index.find(features.views, contig, matches)) {
+                if (fit >= matches[0].fit - kShortlistMargin) *place++ = static_cast<std::int32_t>(group);
+            }
+        }
+    });
+    return shortlists;
+}
 
 /// A contig's two best guesses, leaving out what it heard from the neighbour that it tells.
 struct Message {
@@ -67,7 +87,7 @@ struct Round {
     const Features& features;
     const Links& links;
     const Grouping& grouping;
-    const std::vector<Centre>& centres;
+    const Views& centres;
     const Priors& priors;
     const std::vector<Message>& heard;
     std::vector<Message>& told;
@@ -80,10 +100,12 @@ struct Round {
     };
 
     float own_score(std::uint32_t contig, std::int32_t group) const {
-        const float prior = priors.log_prior(contig, group);
-        if (group == kNone) return prior;
-        return prior +
-               log_odds(features, contig, centres[group], grouping[contig] == group && features.is_anchor(contig));
+        float score = priors.log_prior(contig, group);
+        if (group == kNone) return score;
+        const bool helped_fit = grouping[contig] == group && features.is_anchor(contig);
+        for (const auto kind : {kComposition, kAbundance, kProfile})
+            score += log_odds(features, kind, contig, centres, group, helped_fit);
+        return score;
     }
 
     Belief update(std::uint32_t contig, const Shortlist& shortlist, Workspace& work) const {
@@ -103,7 +125,7 @@ struct Round {
 
         work.factors.clear();
         for (std::size_t i = 0; i < degree; ++i) {
-            const float reliability = links.reliability_of(first + i);
+            const float reliability = links.graph.weights[first + i];
             for (std::size_t j = 0; j < groups.size(); ++j) {
                 const float said = support(heard[links.reverse[first + i]], groups[j], priors);
                 work.factors.push_back(1 - reliability + reliability * said);
@@ -129,8 +151,8 @@ struct Round {
 /// A step of expectation maximisation: each end of a link predicts the other without having heard from it.
 void learn_reliability(Links& links, const std::vector<Message>& messages, const Priors& priors) {
     constexpr double kPseudoLinks = 4;
-    std::vector<double> real(links.reliability.size(), kPseudoLinks / 2);
-    std::vector<double> seen(links.reliability.size(), kPseudoLinks);
+    std::vector<double> real(links.class_count, kPseudoLinks / 2);
+    std::vector<double> seen(links.class_count, kPseudoLinks);
     for (std::size_t entry = 0; entry < messages.size(); ++entry) {
         if (links.reverse[entry] < entry) continue;
         const Message& near = messages[entry];
@@ -139,12 +161,13 @@ void learn_reliability(Links& links, const std::vector<Message>& messages, const
         if (near.groups[0] == kNone || far.groups[0] == kNone) continue;
         float agreement = near.undecided();
         for (std::size_t i = 0; i < 2; ++i) agreement += near.probabilities[i] * support(far, near.groups[i], priors);
-        const float reliability = links.reliability_of(entry);
+        const float reliability = links.graph.weights[entry];
         real[links.classes[entry]] += reliability * agreement / (reliability * agreement + 1 - reliability);
         ++seen[links.classes[entry]];
     }
-    for (std::size_t i = 0; i < real.size(); ++i)
-        links.reliability[i] = std::min(0.995F, static_cast<float>(real[i] / seen[i]));
+    for (std::size_t i = 0; i < real.size(); ++i) real[i] = std::min(0.995, real[i] / seen[i]);
+    std::ranges::transform(links.classes, links.graph.weights.begin(),
+                           [&](std::uint16_t kind) { return static_cast<float>(real[kind]); });
 }
 
 }  // namespace
@@ -170,34 +193,23 @@ std::vector<Belief> assign(const Features& features, Links& links, std::span<con
                     links.graph.degree(contig), message);
     }
     std::vector<Message> told = heard;
-    std::vector<Shortlist> shortlists(features.size());
+    std::vector<Shortlist> shortlists;
     std::vector<Belief> beliefs(features.size());
     Grouping draws = grouping;
 
     for (int number = 0; number < rounds; ++number) {
         auto anchors = features.anchors(grouping);
         anchors.resize(group_count);
-        const auto centres = fit_centres(features, anchors);
+        const Views centres = fit_centres(features, anchors);
+        if (number == 0) shortlists = draw_up_shortlists(features, centres);
         const Grouping last_draws = draws;
         const Priors priors(features, last_draws, group_count, starts);
         const Round round{features, links, grouping, centres, priors, heard, told, draws, derive_seed(seed, number)};
-        const auto index = number == 0 ? std::optional<CentreIndex>(std::in_place, features, centres) : std::nullopt;
         parallel_chunks(features.size(), 512, [&](std::size_t begin, std::size_t end) {
             Round::Workspace work;
             for (auto contig = static_cast<std::uint32_t>(begin); contig < end; ++contig) {
-                if (fixed[contig]) {
-                    beliefs[contig] = {grouping[contig], 1, false};
-                    continue;
-                }
-                if (index) {
-                    shortlists[contig].fill(kNone);
-                    const auto closeness = [&](std::uint32_t group) {
-                        return rough_fit(features, contig, centres[group]);
-                    };
-                    std::ranges::copy(index->nearest(kShortlistSize, closeness, kShortlistMargin),
-                                      shortlists[contig].begin());
-                }
-                beliefs[contig] = round.update(contig, shortlists[contig], work);
+                beliefs[contig] =
+                    fixed[contig] ? Belief{grouping[contig], 1} : round.update(contig, shortlists[contig], work);
             }
         });
         heard.swap(told);

@@ -86,18 +86,15 @@ Matrix learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths
 
 }  // namespace
 
-View composition_view(const Reads& sequences, std::span<const std::uint32_t> lengths, const Grouping& grouping) {
-    const Matrix projection = learn_axes(sequences, lengths, grouping);
-    if (projection.rows == 0) return {};
-    View view{.points = Matrix(lengths.size(), kDimensions),
-              .noise = std::vector<float>(lengths.size(), kUnknown),
-              .dimensions = kDimensions,
-              .tail = 12,
-              .noise_scale = 1,
-              .floor = 1 / kSaturationLength,
-              .min_floor = 0.5F / kSaturationLength,
-              .drift = 1 / kDriftLength,
-              .background = {}};
+void set_composition_view(Features& features, const Reads& sequences, const Grouping& grouping) {
+    features.set(kComposition, {}, {});  // The old points need not stand in memory beside the new.
+    const Matrix projection = learn_axes(sequences, features.lengths, grouping);
+    if (projection.rows == 0) return;
+    View view{Matrix(features.size(), kDimensions), {}, {.dimensions = kDimensions, .tail = 12}, 1 / kDriftLength};
+    Noise noise{.counting = std::vector<float>(features.size(), kUnknown),
+                .scale = 1,
+                .floor = 1 / kSaturationLength,
+                .min_floor = 0.5F / kSaturationLength};
     sequences.for_each_batch([&](std::size_t, const PackedBatch& batch) {
         std::array<float, kWordCount> roots{};
         for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -108,11 +105,11 @@ View composition_view(const Reads& sequences, std::span<const std::uint32_t> len
                 const float* direction = projection.row(word).data();
                 for (std::size_t j = 0; j < kDimensions; ++j) point[j] += roots[word] * direction[j];
             }
-            std::ranges::copy(point, view.points.row(batch.first + i).begin());
-            view.noise[batch.first + i] = 1 / static_cast<float>(words);
+            std::ranges::copy(point, view.means.row(batch.first + i).begin());
+            noise.counting[batch.first + i] = 1 / static_cast<float>(words);
         }
     });
-    return view;
+    features.set(kComposition, std::move(view), std::move(noise));
 }
 
 }  // namespace magloom::contigs

@@ -7,7 +7,7 @@ namespace magloom::contigs {
 
 /// Square roots of 5-mer frequencies, in the directions that vary most between genomes and least within them.
 /// What varies within a genome is learned from pieces of the contigs of each group. A contig in no group counts as a
-/// group by itself. The view has no columns if there is too little sequence to learn from.
-View composition_view(const Reads& sequences, std::span<const std::uint32_t> lengths, const Grouping& grouping);
+/// group by itself. The view is empty if there is too little sequence to learn from.
+void set_composition_view(Features& features, const Reads& sequences, const Grouping& grouping);
 
 }  // namespace magloom::contigs

@@ -41,7 +41,7 @@ struct Regression {
             if (!view.knows(contig)) continue;
             const float variance = view.variance(contig) + view.drift;
             const double weight =
-                view.influence(squared_distance(view.points.row(contig), centre), variance) / variance;
+                view.scatter.influence(squared_distance(view.means.row(contig), centre) / variance) / variance;
             weighted.emplace_back(contig, weight);
             for (std::size_t i = 0; i < 2; ++i) mean[i] += weight * gc_terms(gc[contig])[i];
             total += weight;
@@ -52,7 +52,7 @@ struct Regression {
             for (std::size_t i = 0; i < 2; ++i) {
                 for (std::size_t j = 0; j < 2; ++j) gram[i][j] += weight * terms[i] * terms[j];
                 for (std::size_t column = 0; column < moments.size(); ++column) {
-                    moments[column][i] += weight * terms[i] * (view.points(contig, column) - centre[column]);
+                    moments[column][i] += weight * terms[i] * (view.means(contig, column) - centre[column]);
                 }
             }
         }
@@ -94,40 +94,26 @@ void set_depth_views(Features& features, const Matrix& depth) {
     const Members samples = telling_samples(features.lengths, depth);
     if (samples.empty()) return;
     const float read_length = guess_read_length(features.lengths);
-    View abundance{.points = Matrix(depth.rows, 1),
-                   .noise = std::vector<float>(depth.rows, kUnknown),
-                   .dimensions = 1,
-                   .tail = 3,
-                   .noise_scale = read_length,
-                   .floor = 0.01F,
-                   .min_floor = 0.002F,
-                   .drift = 0.012F,
-                   .depends_on_length = true,
-                   .background = {}};
-    View profile{.points = Matrix(depth.rows, samples.size()),
-                 .noise = {},
-                 .dimensions = static_cast<float>(samples.size()) - 1,
-                 .tail = 5,
-                 .noise_scale = read_length / 4,
-                 .floor = 0.001F / static_cast<float>(samples.size()),
-                 .min_floor = 0.0003F / static_cast<float>(samples.size()),
-                 // Replication moves a profile along one line, however many samples there are.
-                 .drift = 0.002F / static_cast<float>(std::min<std::size_t>(samples.size(), 3)),
-                 .background = {}};
+    const auto sample_count = static_cast<float>(samples.size());
+    View abundance{Matrix(depth.rows, 1), {}, {.dimensions = 1, .tail = 3}, 0.012F};
+    // Replication moves a profile along one line, however many samples there are.
+    const float profile_drift = 0.002F / std::min(sample_count, 3.0F);
+    View profile{Matrix(depth.rows, samples.size()), {}, {.dimensions = sample_count - 1, .tail = 5}, profile_drift};
+    std::vector<float> counting(depth.rows, kUnknown);
     for (std::size_t contig = 0; contig < depth.rows; ++contig) {
         const float total = total_depth(depth.row(contig));
         if (total == 0) continue;
-        abundance.points(contig, 0) = std::log(total);
-        abundance.noise[contig] = 1 / (std::max(total, 0.01F) * static_cast<float>(features.lengths[contig] + 1));
+        abundance.means(contig, 0) = std::log(total);
+        counting[contig] = 1 / (std::max(total, 0.01F) * static_cast<float>(features.lengths[contig] + 1));
         for (std::size_t i = 0; i < samples.size(); ++i) {
-            profile.points(contig, i) = std::sqrt(std::max(depth(contig, samples[i]), 0.0F) / total);
+            profile.means(contig, i) = std::sqrt(std::max(depth(contig, samples[i]), 0.0F) / total);
         }
     }
     if (samples.size() > 1) {
-        profile.noise = abundance.noise;
-        features.views[kProfile] = std::move(profile);
+        features.set(kProfile, std::move(profile),
+                     {counting, read_length / 4, 0.001F / sample_count, 0.0003F / sample_count});
     }
-    features.views[kAbundance] = std::move(abundance);
+    features.set(kAbundance, std::move(abundance), {std::move(counting), read_length, 0.01F, 0.002F});
 }
 
 void remove_gc_bias(Features& features, std::span<const float> gc, const Grouping& grouping) {
@@ -135,17 +121,17 @@ void remove_gc_bias(Features& features, std::span<const float> gc, const Groupin
     const auto centres = fit_centres(features, groups);
     for (const auto kind : {kAbundance, kProfile}) {
         View& view = features.views[kind];
-        Regression regression{.moments = std::vector<Terms>(view.points.columns)};
+        Regression regression{.moments = std::vector<Terms>(view.means.columns)};
         for (std::size_t group = 0; group < groups.size(); ++group) {
-            regression.add_group(view, gc, groups[group], centres[group].position[kind]);
+            regression.add_group(view, gc, groups[group], centres[kind].means.row(group));
         }
         std::vector<Terms> slopes;
-        for (std::size_t column = 0; column < view.points.columns; ++column) slopes.push_back(regression.solve(column));
-        for (std::size_t contig = 0; contig < view.points.rows; ++contig) {
+        for (std::size_t column = 0; column < view.means.columns; ++column) slopes.push_back(regression.solve(column));
+        for (std::size_t contig = 0; contig < view.means.rows; ++contig) {
             if (std::isnan(gc[contig])) continue;
             const Terms terms = gc_terms(gc[contig]);
             for (std::size_t column = 0; column < slopes.size(); ++column) {
-                view.points(contig, column) -=
+                view.means(contig, column) -=
                     static_cast<float>(slopes[column][0] * terms[0] + slopes[column][1] * terms[1]);
             }
         }

@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <span>
 #include <vector>
 
 #include "magloom/artifacts/labels.hpp"
-#include "magloom/artifacts/matrix.hpp"
+#include "magloom/pooling.hpp"
 
 namespace magloom::contigs {
 
-using Members = std::vector<std::uint32_t>;
 /// Each contig's group, or kNone.
 using Grouping = std::vector<std::int32_t>;
 inline constexpr std::int32_t kNone = Labels::kNone;
@@ -31,41 +29,24 @@ constexpr std::size_t length_class(std::uint32_t length) {
 
 enum ViewKind : std::size_t { kComposition, kAbundance, kProfile, kViewCount };
 
-/// One kind of evidence. Each contig is a point that scatters around its genome's centre by Student's t, with a
-/// variance of `noise_scale * noise + floor` in every direction. A view of which nothing is known has no columns.
-struct View {
-    Matrix points;
-    std::vector<float> noise;  ///< Counting noise, up to a factor. kUnknown for a contig without a point.
-    float dimensions = 0;      ///< Those that the points span.
-    float tail = 0;            ///< Degrees of freedom of the t.
-    float noise_scale = 0;
+/// Where contigs, or the centres of groups, lie by each kind of evidence. A view of which nothing is known is empty.
+using Views = std::array<View, kViewCount>;
+
+/// In a view, a contig's variance about its genome's centre is `scale * counting + floor`.
+struct Noise {
+    std::vector<float> counting;  ///< kUnknown for a contig without a point.
+    float scale = 0;
     float floor = 0;
     float min_floor = 0;
-    float drift = 0;  ///< Variance between large parts of one genome, which no amount of pooling removes.
-    /// Whether short contigs lie elsewhere than long ones, even for a genome that has not been seen.
-    bool depends_on_length = false;
-    /// Log density of each contig under a genome that has not been seen.
-    std::vector<float> background;
-
-    float variance(std::size_t contig) const { return noise_scale * noise[contig] + floor; }
-    bool knows(std::size_t contig) const { return !noise.empty() && noise[contig] != kUnknown; }
-
-    /// Many dimensions are never independent, so their evidence is discounted.
-    float weight() const { return dimensions > 16 ? std::sqrt(16 / dimensions) : 1; }
-    /// Up to a constant, at this squared distance from the centre.
-    float log_density(float distance, float variance) const {
-        return -0.5F * (dimensions * std::log(variance) + (dimensions + tail) * std::log(tail + distance / variance));
-    }
-    /// The say that a point this far out has in its centre, from 0 to 1.
-    float influence(float distance, float variance) const {
-        return std::min(1.0F, (dimensions + tail) / (tail + distance / variance));
-    }
 };
 
 /// All that the binner knows of single contigs.
 struct Features {
     std::span<const std::uint32_t> lengths;
-    std::array<View, kViewCount> views;
+    Views views = {};
+    std::array<Noise, kViewCount> noises = {};
+    /// Log density of each contig under a genome that has not been seen.
+    std::array<std::vector<float>, kViewCount> backgrounds = {};
 
     std::size_t size() const { return lengths.size(); }
     bool is_anchor(std::size_t contig) const {
@@ -74,11 +55,11 @@ struct Features {
     std::uint64_t bases(std::span<const std::uint32_t> contigs) const;
     /// The anchors of each group.
     std::vector<Members> anchors(const Grouping& grouping) const;
+
+    /// Sets a view, with the weights that follow from its noise.
+    void set(ViewKind kind, View view, Noise noise);
+    /// Call it after a change to the view's noise.
+    void weigh(ViewKind kind);
 };
-
-float squared_distance(std::span<const float> first, std::span<const float> second);
-
-/// Fills in `background`, from the spread of the anchors, or of the contigs in each class of length.
-void learn_background(const Features& features, View& view);
 
 }  // namespace magloom::contigs

@@ -60,8 +60,8 @@ Grouping groups_of(const std::vector<Belief>& beliefs) {
 
 }  // namespace
 
-std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bases, std::uint64_t seed) {
-    Features features{evidence.contigs.lengths, {}};
+Genomes find_genomes(const Evidence& evidence, std::uint32_t min_bases, std::uint64_t seed) {
+    Features features{evidence.contigs.lengths};
     Grouping grouping = intersect(evidence.starts, features.size());
     if (evidence.depth != nullptr) set_depth_views(features, *evidence.depth);
     Links links = combine_links(features, evidence.links);
@@ -71,12 +71,9 @@ std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bas
     };
 
     for (const Epoch& epoch : kEpochs) {
-        View& composition = features.views[kComposition];
-        if (epoch.learns_composition) {
-            composition = {};  // The old points need not stand in memory beside the new.
-            composition = composition_view(evidence.sequences, features.lengths, grouping);
-        }
-        if (composition.noise.empty()) return std::vector<Belief>(features.size());
+        if (epoch.learns_composition) set_composition_view(features, evidence.sequences, grouping);
+        if (features.views[kComposition].weights.empty())
+            return {std::vector<Belief>(features.size()), std::move(links.graph)};
         if (!evidence.contigs.gc.empty()) remove_gc_bias(features, evidence.contigs.gc, grouping);
         calibrate(features, grouping);
         seed = mix64(seed + 1);
@@ -86,7 +83,7 @@ std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bas
     auto beliefs = reassign(kLastRounds);
     grouping = adopt_linked(features, links, evidence.starts, groups_of(beliefs));
     for (std::size_t contig = 0; contig < beliefs.size(); ++contig) beliefs[contig].group = grouping[contig];
-    return beliefs;
+    return {std::move(beliefs), std::move(links.graph)};
 }
 
 }  // namespace magloom::contigs

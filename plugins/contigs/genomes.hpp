@@ -15,7 +15,12 @@ struct Evidence {
     std::vector<Grouping> starts = {};
 };
 
+struct Genomes {
+    std::vector<Belief> beliefs;  ///< Of each contig.
+    Graph links;                  ///< A weight is the chance that the link is no accident.
+};
+
 /// Finds the genomes that have at least `min_bases`, and each contig's most likely one.
-std::vector<Belief> find_genomes(const Evidence& evidence, std::uint32_t min_bases, std::uint64_t seed);
+Genomes find_genomes(const Evidence& evidence, std::uint32_t min_bases, std::uint64_t seed);
 
 }  // namespace magloom::contigs

@@ -33,7 +33,7 @@ int clamped_log2(float value, int lowest, int highest) { return std::clamp(std::
 
 int depth_mismatch(const View& abundance, std::uint32_t from, std::uint32_t to) {
     if (!abundance.knows(from) || !abundance.knows(to)) return 0;
-    return std::abs(abundance.points(from, 0) - abundance.points(to, 0)) > 0.5F ? 1 : 0;
+    return std::abs(abundance.means(from, 0) - abundance.means(to, 0)) > 0.5F ? 1 : 0;
 }
 
 }  // namespace
@@ -69,7 +69,8 @@ Links combine_links(const Features& features, std::span<const Graph* const> sour
             links.reverse.push_back(graph.offsets[to] + (std::ranges::lower_bound(back, from) - back.begin()));
         }
     }
-    links.reliability.assign(class_numbers.size(), 0.5F);
+    links.class_count = class_numbers.size();
+    std::ranges::fill(links.graph.weights, 0.5F);
     return links;
 }
 

@@ -7,12 +7,10 @@ namespace magloom::contigs {
 
 /// All sources of links as one graph. Links that look alike form a class, whose reliability is learned from the sample.
 struct Links {
-    Graph graph;
+    Graph graph;  ///< A weight is the reliability of its class: the chance that the link is no accident.
     std::vector<std::uint64_t> reverse;  ///< Where each entry of graph.targets stands at its other end.
     std::vector<std::uint16_t> classes;  ///< Of each entry of graph.targets.
-    std::vector<float> reliability;      ///< For each class, the chance that a link is no accident.
-
-    float reliability_of(std::uint64_t entry) const { return reliability[classes[entry]]; }
+    std::size_t class_count = 0;
 };
 
 /// A class is a link's strength in each source, how busy its ends are, and whether their depths agree.

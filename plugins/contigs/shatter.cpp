@@ -2,60 +2,14 @@
 
 #include <algorithm>
 
-#include "gap.hpp"
 #include "magloom/parallel.hpp"
-#include "magloom/random.hpp"
+#include "magloom/regrouping.hpp"
+#include "outlines.hpp"
 
 namespace magloom::contigs {
-namespace {
-
-constexpr std::uint64_t kShardBases = 400'000;
-constexpr std::size_t kSampleSize = 400;
-using Halves = std::array<Members, 2>;
-
-/// Ignores how well the centres are known, which would let a vague one take everything.
-Halves divide(const Features& features, const Members& contigs, const std::array<Centre, 2>& centres) {
-    Halves halves;
-    for (const auto contig : contigs) {
-        float preference = 0;
-        for (std::size_t kind = 0; kind < kViewCount; ++kind) {
-            const View& view = features.views[kind];
-            if (!view.knows(contig) || centres[0].precision[kind] == 0 || centres[1].precision[kind] == 0) continue;
-            const auto fit = [&](const Centre& centre) {
-                const float distance = squared_distance(view.points.row(contig), centre.position[kind]);
-                return view.log_density(distance, view.variance(contig) + view.drift);
-            };
-            preference += view.weight() * (fit(centres[1]) - fit(centres[0]));
-        }
-        halves[preference > 0 ? 1 : 0].push_back(contig);
-    }
-    return halves;
-}
-
-/// Two-means on a sample. It starts from a random division, so that both halves are large unless the data says no.
-Halves bisect(const Features& features, const Members& contigs, Random& random) {
-    Members sample = contigs;
-    random.shuffle(sample);
-    sample.resize(std::min(sample.size(), kSampleSize));
-    const auto middle = [](const Members& members) {
-        const auto half = members.begin() + static_cast<std::ptrdiff_t>(members.size() / 2);
-        return Halves{Members(members.begin(), half), Members(half, members.end())};
-    };
-    Halves halves = middle(sample);
-    std::array<Centre, 2> centres;
-    for (int round = 0; round < 8 && !halves[0].empty() && !halves[1].empty(); ++round) {
-        centres = {fit_centre(features, halves[0], 0), fit_centre(features, halves[1], 0)};
-        Halves next = divide(features, sample, centres);
-        if (next == halves) break;
-        halves = std::move(next);
-    }
-    halves = divide(features, contigs, centres);
-    return halves[0].empty() || halves[1].empty() ? middle(contigs) : halves;
-}
-
-}  // namespace
 
 Grouping shatter(const Features& features, const Grouping& grouping, std::uint64_t seed) {
+    constexpr std::uint64_t kShardBases = 400'000;
     std::vector<Members> pending = features.anchors(grouping);
     Members& loose = pending.emplace_back();
     for (std::uint32_t contig = 0; contig < features.size(); ++contig) {
@@ -78,7 +32,7 @@ Grouping shatter(const Features& features, const Grouping& grouping, std::uint64
         seed = mix64(seed + 1);
         parallel_for(large.size(), [&](std::size_t i) {
             Random random(derive_seed(seed, i));
-            std::ranges::move(bisect(features, large[i], random), &pending[2 * i]);
+            std::ranges::move(bisect(features.views, large[i], random), &pending[2 * i]);
         });
     }
     return shards;
@@ -93,11 +47,10 @@ Grouping halve(const Features& features, const Grouping& grouping, std::uint64_t
         Halves best = {groups[group], {}};
         float best_worth = 0;
         for (int attempt = 0; attempt < kAttempts && groups[group].size() > 1; ++attempt) {
-            Halves halves = bisect(features, groups[group], random);
-            const Outline first = outline(features, halves[0]);
-            const Outline second = outline(features, halves[1]);
-            const Gap gap = gap_between(features, first, second);
-            const float worth = (gap.composition + gap.depth) * std::min(first.bases, second.bases);
+            Halves halves = bisect(features.views, groups[group], random);
+            const Outlines outlines(features, halves);
+            const Gap gap = outlines.gap(0, 1);
+            const float worth = (gap.composition + gap.depth) * std::min(outlines[0].bases, outlines[1].bases);
             if (worth > best_worth) {
                 best_worth = worth;
                 best = std::move(halves);

@@ -6,6 +6,7 @@
 #include "magloom/artifacts/binnings.hpp"
 #include "magloom/io/output_file.hpp"
 #include "magloom/plugin.hpp"
+#include "pockets.hpp"
 #include "shared.hpp"
 #include "verdicts.hpp"
 
@@ -42,6 +43,10 @@ struct BinContigs final : Stage {
                                       "Fewest bases in a bin, counting contigs of 1 kb or more.",
                                       {.value = 200'000, .min = 10'000}};
     Output<Labels> bins{this, "bins", "The bins, with a confidence and a reason for each contig."};
+    OptionalOutput<Graph> pocket_links{this, "pockets",
+                                       "The links of the contigs that fit no bin, weighted by reliability."};
+    OptionalOutput<Matrix> reluctance{this, "reluctance",
+                                      "How firmly each of those stays out, for propagator.multi-view."};
 
     void run(Context& context) override {
         require_rows("reads", reads->size(), items->size());
@@ -75,7 +80,8 @@ struct BinContigs final : Stage {
             context.warn("without depth, related genomes may share a bin: give --bam, --reads or --depth");
         }
 
-        Labels result = pass_verdicts(*items, find_genomes(evidence, *min_bin_size, context.seed()), rules);
+        const Genomes genomes = find_genomes(evidence, *min_bin_size, context.seed());
+        Labels result = pass_verdicts(*items, genomes.beliefs, rules);
         if (result.group_count() == 0) {
             context.warn("no bin: no alike contigs of {} bases or more add up to {} bases (see --min-bin-size)",
                          kAnchorLength, *min_bin_size);
@@ -85,6 +91,11 @@ struct BinContigs final : Stage {
                 "{:.0f}% of the binned bases are in starting bins that are kept unchecked; a lower --min-bin-size or "
                 "--strictness may let them be refined",
                 100 * share);
+        }
+        if (pocket_links.wanted() || reluctance.wanted()) {
+            Pockets pockets = find_pockets(*items, genomes.links, result);
+            pocket_links.set(std::move(pockets.links));
+            reluctance.set(std::move(pockets.reluctance));
         }
         bins.set(std::move(result));
     }

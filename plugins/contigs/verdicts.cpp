@@ -11,7 +11,6 @@ namespace {
 constexpr std::uint32_t kMinChromosome = 500'000;
 /// A genome's second chromosome is shorter than this share of its first. Circles more alike in length are two strains.
 constexpr double kSecondChromosome = 0.9;
-constexpr std::string_view kKeptUnchecked = "kept unchecked";
 
 std::vector<std::uint64_t> group_bases(const Items& contigs, const Labels& labels, std::uint32_t min_length = 0) {
     std::vector<std::uint64_t> bases(labels.group_count());
@@ -53,7 +52,7 @@ void isolate_chromosomes(const Items& contigs, const VerdictRules& rules, Labels
         const bool may_share = group != kNone && start_bin != kNone && !is_twin;
         const auto bin = may_share ? followers.try_emplace(origin(contig), next).first->second : next;
         if (bin == next) ++next;
-        place(bins, contig, bin, "complete circular genome");
+        place(bins, contig, bin, kCircular);
         bins.confidence[contig] = 1;
     }
     std::vector<std::uint64_t> leftovers(had_chromosome.size());
@@ -168,7 +167,7 @@ Labels pass_verdicts(const Items& contigs, const std::vector<Belief>& beliefs, c
         const Belief& belief = beliefs[contig];
         bins.confidence.push_back(belief.group == kNone ? Matrix::kMissing : belief.probability);
         if (belief.group == kNone) {
-            place(bins, contig, kNone, "fits no bin");
+            place(bins, contig, kNone, kFitsNoBin);
         } else if (belief.probability < rules.min_probability) {
             place(bins, contig, kNone, "unsure");
         } else {

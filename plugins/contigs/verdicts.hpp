@@ -5,6 +5,10 @@
 
 namespace magloom::contigs {
 
+inline constexpr std::string_view kFitsNoBin = "fits no bin";
+inline constexpr std::string_view kCircular = "complete circular genome";
+inline constexpr std::string_view kKeptUnchecked = "kept unchecked";
+
 struct VerdictRules {
     float min_probability;
     std::uint32_t min_bin_bases;

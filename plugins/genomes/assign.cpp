@@ -4,17 +4,15 @@
 #include <array>
 #include <numeric>
 
+#include "magloom/nearest_pools.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom::genomes {
 namespace {
 
-constexpr std::size_t kShortlist = 4;
-/// Only the bins nearest along the leading axes are scored in full.
-constexpr std::size_t kLeadingAxes = 16;
-constexpr std::size_t kNearestBins = 10;
+/// The bins that a piece considers, apart from those of its neighbours.
+constexpr std::size_t kNearestBins = 4;
 constexpr int kSweeps = 6;
-constexpr float kFreedom = 20;
 /// The prior of a genome that has no bin, relative to the average bin.
 constexpr float kStrayPrior = -4.F;
 /// A piece may be foreign to its genome, so its profile speaks against a bin ever more slowly beyond this many nats,
@@ -40,33 +38,30 @@ public:
     float score(std::size_t piece, std::int32_t bin) const {
         if (bin == Labels::kNone) return stray_score(piece);
         float score = priors_[bin];
-        if (pieces_.composition.weights[piece] > 0) {
-            if (bins_.composition.weights[bin] == 0) return -INFINITY;
-            const auto [distance, variance] = compare(pieces_.composition, bins_.composition, piece, bin);
-            score += student(distance / (variance + kCompositionFloor)) -
-                     dimensions() / 2 * std::log((variance + kCompositionFloor) * pieces_.composition.weights[piece]);
+        if (const View& view = pieces_.composition(); view.knows(piece)) {
+            if (!bins_.composition().knows(bin)) return -INFINITY;
+            const auto [ratio, widening] = compare(view, bins_.composition(), piece, bin);
+            score += view.scatter.log_kernel(ratio) - view.scatter.dimensions / 2 * std::log(widening);
         }
-        if (pieces_.depth.weights[piece] > 0 && bins_.depth.weights[bin] > 0) {
-            const auto [distance, variance] = compare(pieces_.depth, bins_.depth, piece, bin);
-            score += depth_agreement(distance, variance + kDepthFloor, pieces_.depth.means.columns);
+        if (const View& view = pieces_.depth(); view.knows(piece) && bins_.depth().knows(bin)) {
+            score += view.scatter.log_kernel(compare(view, bins_.depth(), piece, bin).first);
         }
         return score;
     }
 
 private:
-    float dimensions() const { return static_cast<float>(spread_.size()); }
-    float student(float distance) const { return -(kFreedom + dimensions()) / 2 * std::log(1 + distance / kFreedom); }
-
-    /// The squared distance and its variance. A piece that is a small part of its bin is compared with the rest.
+    /// The squared distance over its variance, and that variance over the piece's own.
+    /// A piece that is a small part of its bin is compared with the rest.
     std::pair<float, float> compare(const View& pieces, const View& bins, std::size_t piece, std::int32_t bin) const {
-        const float rest = homes_[piece] == bin ? std::max(1 - pieces.weights[piece] / bins.weights[bin], 0.5F) : 1;
-        return {squared_distance(pieces.means.row(piece), bins.means.row(bin)) / (rest * rest),
-                1 / pieces.weights[piece] + 1 / (rest * bins.weights[bin])};
+        const float share = homes_[piece] == bin ? std::min(pieces.weights[piece] / bins.weights[bin], 0.5F) : 0;
+        const Residual residual = pieces.residual(piece, bins, bin).without(share);
+        const float variance = pieces.variance(piece) + residual.pool_variance + pieces.drift;
+        return {residual.distance / variance, variance * pieces.weights[piece]};
     }
 
     /// A genome without a bin could lie anywhere among the others.
     float stray_score(std::size_t piece) const {
-        const float weight = pieces_.composition.weights[piece];
+        const float weight = pieces_.composition().weights[piece];
         // A piece that makes up much of its bin is that genome.
         if (homes_[piece] != Labels::kNone && 10 * pieces_.sizes[piece] > bins_.sizes[homes_[piece]]) return -INFINITY;
         if (weight == 0) return 0;  // Then only links can place the piece.
@@ -75,10 +70,10 @@ private:
         for (std::size_t axis = 0; axis < spread_.size(); ++axis) {
             const float widening = 1 + spread_[axis] * weight;
             distance +=
-                weight * pieces_.composition.means(piece, axis) * pieces_.composition.means(piece, axis) / widening;
+                weight * pieces_.composition().means(piece, axis) * pieces_.composition().means(piece, axis) / widening;
             volume *= std::sqrt(widening);
         }
-        return kStrayPrior + student(distance) - static_cast<float>(std::log(volume));
+        return kStrayPrior + pieces_.composition().scatter.log_kernel(distance) - static_cast<float>(std::log(volume));
     }
 
     const Profiles& pieces_;
@@ -88,36 +83,28 @@ private:
     std::vector<float> priors_;
 };
 
-/// The best few of the options offered, in no order.
-template <std::size_t kSize>
-class Best {
-public:
-    void offer(Option option) {
-        if (option.score <= options_[worst_].score) return;
-        options_[worst_] = option;
-        worst_ = std::ranges::min_element(options_, {}, &Option::score) - options_.begin();
-    }
-    /// Unfilled places score minus infinity.
-    const std::array<Option, kSize>& options() const { return options_; }
+/// The bins nearest to a piece, and last no bin. Unfilled places score minus infinity.
+using Shortlist = std::array<Option, kNearestBins + 1>;
 
-private:
-    std::array<Option, kSize> options_;
-    std::size_t worst_ = 0;
-};
-
-Best<kShortlist> shortlist(const Profiles& pieces, std::size_t piece, const Profiles& bins, const Scorer& scorer) {
-    const std::size_t axes = std::min(kLeadingAxes, pieces.composition.means.columns);
-    const auto leading = pieces.composition.means.row(piece).first(axes);
-    Best<kNearestBins> nearest;
-    for (std::int32_t bin = 0; bin < std::ssize(bins); ++bin) {
-        nearest.offer({bin, -squared_distance(leading, bins.composition.means.row(bin))});
+std::vector<Shortlist> draw_up_shortlists(const Profiles& pieces, const Profiles& bins, const Scorer& scorer) {
+    Members known;
+    for (std::uint32_t bin = 0; bin < bins.size(); ++bin) {
+        if (bins.composition().knows(bin)) known.push_back(bin);
     }
-    Best<kShortlist> best;
-    best.offer({Labels::kNone, scorer.score(piece, Labels::kNone)});
-    for (const Option& option : nearest.options()) {
-        if (option.bin != Labels::kNone) best.offer({option.bin, scorer.score(piece, option.bin)});
-    }
-    return best;
+    const NearestPools index(bins.views, known);
+    std::vector<Shortlist> shortlists(pieces.size());
+    parallel_chunks(pieces.size(), 64, [&](std::size_t begin, std::size_t end) {
+        std::array<NearestPools::Match, kNearestBins> matches;
+        for (std::size_t piece = begin; piece < end; ++piece) {
+            std::ranges::transform(index.find(pieces.views, piece, matches), shortlists[piece].begin(),
+                                   [&](auto match) {
+                                       const auto bin = static_cast<std::int32_t>(match.pool);
+                                       return Option{bin, scorer.score(piece, bin)};
+                                   });
+            shortlists[piece].back() = {Labels::kNone, scorer.score(piece, Labels::kNone)};
+        }
+    });
+    return shortlists;
 }
 
 }  // namespace
@@ -125,11 +112,7 @@ Best<kShortlist> shortlist(const Profiles& pieces, std::size_t piece, const Prof
 void assign(const Profiles& pieces, const Graph& links, const Profiles& bins, std::span<const float> spread,
             Labels& labels) {
     const Scorer scorer(pieces, bins, spread, labels.groups);
-    std::vector<std::array<Option, kShortlist>> shortlists(pieces.size());
-    parallel_chunks(pieces.size(), 64, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t piece = begin; piece < end; ++piece)
-            shortlists[piece] = shortlist(pieces, piece, bins, scorer).options();
-    });
+    const auto shortlists = draw_up_shortlists(pieces, bins, scorer);
 
     labels.confidence.assign(pieces.size(), 1);
     std::vector<Option> options;

@@ -23,10 +23,8 @@ constexpr std::size_t kMembersSampled = 32;
 
 }  // namespace
 
-Clusters::Clusters(const Profiles& items, std::span<const std::int32_t> groups)
-    : items_(items), telling_length_(items.founding_size() / 4), pooled_(items.pool(groups)), members_(pooled_.size()) {
-    for (std::uint32_t item = 0; item < groups.size(); ++item) members_[groups[item]].push_back(item);
-}
+Clusters::Clusters(const Profiles& items, std::vector<Members> members)
+    : items_(items), members_(std::move(members)), pooled_(items.pool(members_)) {}
 
 void Clusters::merge(std::size_t kept, std::size_t absorbed) {
     pooled_.absorb(kept, absorbed);
@@ -34,14 +32,9 @@ void Clusters::merge(std::size_t kept, std::size_t absorbed) {
     members_[absorbed] = {};
 }
 
-float Clusters::rough_odds(std::size_t first, std::size_t second) const {
-    const float odds = odds_without_composition(first, second, 0);
-    return odds + composition_odds(first, second, odds, false);
-}
-
 float Clusters::merge_odds(std::size_t first, std::size_t second, float link) const {
     const float odds = odds_without_composition(first, second, link);
-    return odds + composition_odds(first, second, odds, true);
+    return odds + composition_odds(first, second, odds);
 }
 
 float Clusters::odds_without_composition(std::size_t first, std::size_t second, float link) const {
@@ -50,26 +43,26 @@ float Clusters::odds_without_composition(std::size_t first, std::size_t second, 
                           : std::min(link + smaller * kParalogOddsPerBase, 0.F);
     const float smallness = kSmallGenome / smaller;
     odds -= kWholeGenomeOdds / (1 + smallness * smallness * smallness * smallness);
-    if (const View& view = pooled_.depth; view.weights[first] > 0 && view.weights[second] > 0) {
-        const float variance = 1 / view.weights[first] + 1 / view.weights[second] + 2 * kDepthFloor;
-        odds += depth_agreement(squared_distance(view.means.row(first), view.means.row(second)), variance,
-                                view.means.columns) +
-                kEqualDepthOdds;
+    if (const View& view = pooled_.depth(); view.knows(first) && view.knows(second)) {
+        const float variance = view.variance(first) + view.variance(second) + 2 * view.drift;
+        odds += view.scatter.log_kernel(view.residual(first, view, second).distance / variance) + kEqualDepthOdds;
     }
     return odds;
 }
 
 /// Stretches take long to measure, so they are left out where even the greatest could not make the odds favourable.
-float Clusters::composition_odds(std::size_t first, std::size_t second, float other_odds, bool exact) const {
-    const View& view = pooled_.composition;
-    if (view.weights[first] == 0 || view.weights[second] == 0) return 0;
-    const float distance = squared_distance(view.means.row(first), view.means.row(second));
-    const float first_variance = 1 / view.weights[first] + kCompositionFloor;
-    const float second_variance = 1 / view.weights[second] + kCompositionFloor;
-    const float closeness = -std::log((first_variance + second_variance) * telling_length_);
+float Clusters::composition_odds(std::size_t first, std::size_t second, float other_odds) const {
+    const View& view = pooled_.composition();
+    if (!view.knows(first) || !view.knows(second)) return 0;
+    const float distance = view.residual(first, view, second).distance;
+    const float first_variance = view.variance(first) + view.drift;
+    const float second_variance = view.variance(second) + view.drift;
+    // An agreement as loose as that of two pieces of this length is as likely to be with a relative as not.
+    const float telling_length = items_.founding_size / 4;
+    const float closeness = -std::log((first_variance + second_variance) * telling_length);
     const auto odds_at = [&](float first_stretch, float second_stretch) {
-        const float expected = (first_stretch * first_variance + second_stretch * second_variance) *
-                               static_cast<float>(view.means.columns);
+        const float expected =
+            (first_stretch * first_variance + second_stretch * second_variance) * view.scatter.dimensions;
         const float excess = std::log(std::max(distance / expected, 1.0F)) / kDistanceSpread;
         return closeness - excess * excess / 2;
     };
@@ -79,28 +72,19 @@ float Clusters::composition_odds(std::size_t first, std::size_t second, float ot
     const float first_most = most_stretch(first, first_variance / second_variance);
     const float second_most = most_stretch(second, second_variance / first_variance);
     const float hope = odds_at(first_most, second_most);
-    if (hope + other_odds < 0) return exact ? hope : -INFINITY;
-    if (!exact || distance == 0) return odds_at(1, 1);
-    return odds_at(first_most > 1 ? std::min(first_most, stretch_toward(first, second, distance)) : 1,
-                   second_most > 1 ? std::min(second_most, stretch_toward(second, first, distance)) : 1);
+    if (hope + other_odds < 0) return hope;
+    if (distance == 0) return odds_at(1, 1);
+    return odds_at(first_most > 1 ? std::min(first_most, stretch_toward(first, second)) : 1,
+                   second_most > 1 ? std::min(second_most, stretch_toward(second, first)) : 1);
 }
 
-/// The variance of the cluster's members along the line to the other, over that of a typical genome. Each genome
-/// varies in directions of its own, and a gap in such a direction means less.
-float Clusters::stretch_toward(std::size_t cluster, std::size_t other, float distance) const {
+/// The variance of the cluster's members along the line to the other, over that of a typical genome.
+float Clusters::stretch_toward(std::size_t cluster, std::size_t other) const {
     constexpr float kPriorMembers = 4;
-    const auto& members = members_[cluster];
-    if (members.size() < 2) return 1;
-    const View& view = items_.composition;
-    const auto centre = pooled_.composition.means.row(cluster);
-    const auto far_centre = pooled_.composition.means.row(other);
-    float squares = kPriorMembers;
-    float count = kPriorMembers;
-    for (std::size_t i = 0; i < members.size(); i += members.size() / kMembersSampled + 1, ++count) {
-        squares +=
-            view.weights[members[i]] * squared_offset_along(view.means.row(members[i]), centre, far_centre, distance);
-    }
-    return std::max(squares / count, 1.0F);
+    const Matrix& centres = pooled_.composition().means;
+    const Spread spread = spread_toward(items_.composition(), members_[cluster], centres.row(cluster),
+                                        centres.row(other), {.pieces = kMembersSampled});
+    return std::max((spread.squares + kPriorMembers) / (spread.count + kPriorMembers), 1.0F);
 }
 
 }  // namespace magloom::genomes

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "profiles.hpp"
@@ -11,26 +10,22 @@ namespace magloom::genomes {
 /// Clusters of items that can be compared and merged.
 class Clusters {
 public:
-    /// Every item must be in a group. `items` must outlive the clusters.
-    Clusters(const Profiles& items, std::span<const std::int32_t> groups);
+    /// `items` must outlive the clusters.
+    Clusters(const Profiles& items, std::vector<Members> members);
 
     const Profiles& profiles() const { return pooled_; }
     /// The log odds that two clusters are parts of one genome, rather than of relatives. `link` is what links say.
     float merge_odds(std::size_t first, std::size_t second, float link) const;
-    /// A quick stand-in, for ranking candidates. It is -infinity if they could not merge without links.
-    float rough_odds(std::size_t first, std::size_t second) const;
     void merge(std::size_t kept, std::size_t absorbed);
 
 private:
-    float composition_odds(std::size_t first, std::size_t second, float other_odds, bool exact) const;
+    float composition_odds(std::size_t first, std::size_t second, float other_odds) const;
     float odds_without_composition(std::size_t first, std::size_t second, float link) const;
-    float stretch_toward(std::size_t cluster, std::size_t other, float distance) const;
+    float stretch_toward(std::size_t cluster, std::size_t other) const;
 
     const Profiles& items_;
-    /// An agreement as loose as that of two pieces of this length is as likely to be with a relative as not.
-    float telling_length_;
+    std::vector<Members> members_;
     Profiles pooled_;
-    std::vector<std::vector<std::uint32_t>> members_;
 };
 
 }  // namespace magloom::genomes

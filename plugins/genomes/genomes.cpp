@@ -15,7 +15,7 @@ namespace {
 constexpr float kFirmLink = 5;
 
 /// The parts of the bins that firm links hold together. Pieces in no bin are grouped among themselves.
-std::vector<std::int32_t> linked_blocks(const Graph& links, std::span<const std::int32_t> bins) {
+Labels linked_blocks(const Graph& links, std::span<const std::int32_t> bins) {
     boost::disjoint_sets_with_storage<> sets(bins.size());
     for (std::size_t piece = 0; piece < bins.size(); ++piece) {
         for (auto edge = links.offsets[piece]; edge < links.offsets[piece + 1]; ++edge) {
@@ -28,12 +28,13 @@ std::vector<std::int32_t> linked_blocks(const Graph& links, std::span<const std:
         blocks.groups[piece] = static_cast<std::int32_t>(sets.find_set(piece));
     }
     blocks.drop_empty_groups();
-    return std::move(blocks.groups);
+    return blocks;
 }
 
 /// Pairs of firmly linked pieces. Unlike longer chains, they stay nearly all pure when the odd link is wrong.
-std::vector<std::int32_t> linked_pairs(const Graph& links) {
-    std::vector<std::int32_t> pairs(links.size(), Labels::kNone);
+Labels linked_pairs(const Graph& links) {
+    Labels labels(links.size());
+    auto& pairs = labels.groups;
     std::int32_t count = 0;
     for (std::size_t piece = 0; piece < links.size(); ++piece) {
         for (auto edge = links.offsets[piece]; edge < links.offsets[piece + 1]; ++edge) {
@@ -42,7 +43,7 @@ std::vector<std::int32_t> linked_pairs(const Graph& links) {
             if (both_free && links.weights[edge] >= kFirmLink) pairs[piece] = pairs[other] = count++;
         }
     }
-    return pairs;
+    return labels;
 }
 
 void drop_small_bins(std::span<const std::uint32_t> lengths, double least_size, Labels& bins) {
@@ -57,13 +58,15 @@ void drop_small_bins(std::span<const std::uint32_t> lengths, double least_size, 
 }
 
 /// Moves linked blocks as wholes, which no piece of theirs would do alone.
-void move_blocks(const Metric& metric, const Graph& links, std::span<const std::int32_t> blocks, Labels& bins) {
-    const Profiles block_profiles = metric.items().pool(blocks);
+void move_blocks(const Metric& metric, const Graph& links, const Labels& blocks, Labels& bins) {
+    const Profiles block_profiles = metric.items().pool(blocks.members());
     Labels block_bins(block_profiles.size());
-    for (std::size_t piece = 0; piece < bins.size(); ++piece) block_bins.groups[blocks[piece]] = bins.groups[piece];
-    assign(block_profiles, links.contract(blocks), metric.typical_items().pool(bins.groups), metric.spread(),
+    for (std::size_t piece = 0; piece < bins.size(); ++piece)
+        block_bins.groups[blocks.groups[piece]] = bins.groups[piece];
+    assign(block_profiles, links.contract(blocks.groups), metric.typical_items().pool(bins.members()), metric.spread(),
            block_bins);
-    for (std::size_t piece = 0; piece < bins.size(); ++piece) bins.groups[piece] = block_bins.groups[blocks[piece]];
+    for (std::size_t piece = 0; piece < bins.size(); ++piece)
+        bins.groups[piece] = block_bins.groups[blocks.groups[piece]];
     bins.drop_empty_groups();
 }
 
@@ -71,7 +74,7 @@ void move_blocks(const Metric& metric, const Graph& links, std::span<const std::
 /// holds in the wrong bin shows up as a block of one pair.
 std::vector<std::int32_t> bins_and_leanings(const Metric& metric, const Labels& bins) {
     Labels leanings = bins;
-    assign(metric.items(), Graph::from_edges(bins.size(), {}), metric.typical_items().pool(bins.groups),
+    assign(metric.items(), Graph::from_edges(bins.size(), {}), metric.typical_items().pool(bins.members()),
            metric.spread(), leanings);
     const auto count = static_cast<std::int32_t>(bins.group_count() + 1);
     for (std::size_t piece = 0; piece < bins.size(); ++piece) leanings.groups[piece] += count * bins.groups[piece];
@@ -81,7 +84,7 @@ std::vector<std::int32_t> bins_and_leanings(const Metric& metric, const Labels& 
 void reassign(const Metric& metric, const Graph& links, Labels& bins) {
     move_blocks(metric, links, linked_blocks(links, bins.groups), bins);
     move_blocks(metric, links, linked_blocks(links, bins_and_leanings(metric, bins)), bins);
-    assign(metric.items(), links, metric.typical_items().pool(bins.groups), metric.spread(), bins);
+    assign(metric.items(), links, metric.typical_items().pool(bins.members()), metric.spread(), bins);
 }
 
 }  // namespace
@@ -96,13 +99,13 @@ Labels find_genomes(const Pieces& pieces, double least_size) {
     const auto linked_clusters = [&] {
         Labels clusters(pieces.lengths.size());
         std::iota(clusters.groups.begin(), clusters.groups.end(), 0);
-        merge_linked(metric.typical_items(), pieces.links, clusters.groups);
+        merge_linked(metric.typical_items(), pieces.links, clusters);
         return clusters;
     };
     const auto refined = [&](Labels bins) {
         auto next = static_cast<std::int32_t>(bins.group_count());
         for (std::int32_t& bin : bins.groups) bin = bin == Labels::kNone ? next++ : bin;
-        merge_similar(metric.typical_items(), pieces.links, bins.groups);
+        merge_similar(metric.typical_items(), pieces.links, bins);
         drop_small_bins(pieces.lengths, least_size, bins);
         split_mixtures(local_metric.typical_items(), pieces.links, bins);
         reassign(metric, pieces.links, bins);
@@ -110,7 +113,7 @@ Labels find_genomes(const Pieces& pieces, double least_size) {
         return bins;
     };
     // The first binning only teaches the metric. The second starts afresh, and is then gone over once more.
-    metric.learn(refined(linked_clusters()).groups);
+    metric.learn(refined(linked_clusters()));
     return refined(refined(linked_clusters()));
 }
 

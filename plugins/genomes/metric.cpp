@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "magloom/artifacts/labels.hpp"
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
 #include "magloom/whitening.hpp"
@@ -25,16 +24,20 @@ constexpr float kLongestSampling = 100'000;
 constexpr std::size_t kFewestResiduals = 30;
 
 /// Each item's squared distance from the rest of its group, over what its variance predicts; 0 if it is most of it.
-std::vector<float> residuals(const View& items, std::span<const std::int32_t> groups) {
-    const View pooled = items.pool(groups);
+std::vector<float> residuals(const View& items, const Labels& groups) {
+    const View pools = items.pool(groups.members());
     std::vector<float> ratios(groups.size());
-    for (std::size_t item = 0; item < groups.size(); ++item) {
-        if (groups[item] < 0 || items.weights[item] == 0) continue;
-        const float rest = 1 - items.weights[item] / pooled.weights[groups[item]];
-        if (rest < 0.1F) continue;
-        const float distance = squared_distance(items.means.row(item), pooled.means.row(groups[item]));
-        ratios[item] = distance * items.weights[item] / rest / static_cast<float>(items.means.columns);
-    }
+    parallel_chunks(groups.size(), 2048, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t item = begin; item < end; ++item) {
+            const std::int32_t group = groups.groups[item];
+            if (group == Labels::kNone || !items.knows(item)) continue;
+            const float share = items.weights[item] / pools.weights[group];
+            if (share > 0.9F) continue;
+            const Residual residual = items.residual(item, pools, group).without(share);
+            ratios[item] = residual.distance / (items.variance(item) + residual.pool_variance) /
+                           static_cast<float>(items.means.columns);
+        }
+    });
     return ratios;
 }
 
@@ -46,7 +49,7 @@ float median_residual(std::vector<float> ratios, float fallback) {
     return *median;
 }
 
-std::vector<float> discounted_weights(const View& items, std::span<const std::int32_t> groups, float limit) {
+std::vector<float> discounted_weights(const View& items, const Labels& groups, float limit) {
     std::vector<float> weights = residuals(items, groups);
     for (std::size_t item = 0; item < weights.size(); ++item)
         weights[item] = items.weights[item] / std::max(1.0F, weights[item] / limit);
@@ -83,16 +86,17 @@ void shrink(View& items, float scale) {
 }  // namespace
 
 Metric::Metric(std::span<const std::uint32_t> lengths, const Matrix& composition, const Matrix& depth)
-    : frequencies_(&composition) {
-    items_.sizes.assign(lengths.begin(), lengths.end());
-    items_.depth = {Matrix(lengths.size(), depth.columns > 1 ? depth.columns + 1 : depth.columns), {}};
+    : frequencies_(&composition),
+      items_({lengths.begin(), lengths.end()}, std::min(kDimensions, composition.columns),
+             depth.columns > 1 ? depth.columns + 1 : depth.columns),
+      typical_items_(items_) {
     for (std::size_t item = 0; item < lengths.size(); ++item) {
         const float size = items_.sizes[item];
-        items_.composition.weights.push_back(composition.has_row(item) ? size / (1 + size / kRegionLength) : 0);
-        items_.depth.weights.push_back(depth.has_row(item) ? 1 : 0);
+        items_.composition().weights[item] = composition.has_row(item) ? size / (1 + size / kRegionLength) : 0;
+        items_.depth().weights[item] = depth.has_row(item) ? 1 : 0;
         if (!depth.has_row(item)) continue;
         const auto samples = depth.row(item);
-        const auto features = items_.depth.means.row(item);
+        const auto features = items_.depth().means.row(item);
         const float total = std::accumulate(samples.begin(), samples.end(), 0.0F);
         features[0] = std::log1p(total);
         // Twice the root of a share varies as much as the logarithm of the total does.
@@ -100,11 +104,10 @@ Metric::Metric(std::span<const std::uint32_t> lengths, const Matrix& composition
             features[i] = 2 * std::sqrt(samples[i - 1] / std::max(total, 1e-3F));
     }
     weigh_depth();
-    typical_items_ = items_;
 }
 
 void Metric::weigh_depth() {
-    View& depth = items_.depth;
+    View& depth = items_.depth();
     for (std::size_t item = 0; item < items_.size(); ++item) {
         if (depth.weights[item] == 0) continue;
         const float reads = std::exp(depth.means(item, 0)) * (items_.sizes[item] + 1) / sampling_length_;
@@ -112,30 +115,31 @@ void Metric::weigh_depth() {
     }
 }
 
-void Metric::learn(std::span<const std::int32_t> all_groups) {
+void Metric::learn(Labels groups) {
     // Slivers may be most of the items, and their lengths say least about their noise.
-    const float sliver = items_.founding_size() / 8;
-    std::vector<std::int32_t> groups(all_groups.begin(), all_groups.end());
+    const float sliver = items_.founding_size / 8;
     for (std::size_t item = 0; item < groups.size(); ++item) {
-        if (items_.sizes[item] < sliver) groups[item] = Labels::kNone;
+        if (items_.sizes[item] < sliver) groups.groups[item] = Labels::kNone;
     }
     learn_composition(groups);
     learn_depth(groups);
+    typical_items_ = items_;
+    typical_items_.composition().weights = discounted_weights(items_.composition(), groups, kOutlyingComposition);
+    typical_items_.depth().weights = discounted_weights(items_.depth(), groups, kOutlyingDepth);
 }
 
-void Metric::learn_composition(std::span<const std::int32_t> groups) {
-    View& composition = items_.composition;
-    const std::vector<std::uint32_t> teachers = choose_teachers(groups);
-    const auto teacher_groups = select_rows(std::vector(groups.begin(), groups.end()), teachers);
-    const View lesson{roots_of(*frequencies_, teachers), select_rows(composition.weights, teachers)};
+void Metric::learn_composition(const Labels& groups) {
+    View& composition = items_.composition();
+    const std::vector<std::uint32_t> teachers = choose_teachers(groups.groups);
+    const Labels teacher_groups = groups.select(teachers);
+    const View lesson{roots_of(*frequencies_, teachers), select_rows(composition.weights, teachers), {}};
     // Outliers are found by the last metric, or at first by plain distances between the roots.
-    View so_far{composition.means.rows > 0 ? composition.means.select(teachers) : lesson.means, lesson.weights};
+    View so_far = spread_.empty() ? lesson : composition.select(teachers);
     shrink(so_far, median_residual(residuals(so_far, teacher_groups), 1));
     const Whitening whitening =
-        learn_whitening(lesson.means, discounted_weights(so_far, teacher_groups, kOutlyingComposition), teacher_groups,
-                        {kDimensions, kSamplingVariance});
+        learn_whitening(lesson.means, discounted_weights(so_far, teacher_groups, kOutlyingComposition),
+                        teacher_groups.groups, {kDimensions, kSamplingVariance});
 
-    composition.means = Matrix(items_.size(), whitening.axes.rows);
     parallel_chunks(items_.size(), 256, [&](std::size_t begin, std::size_t end) {
         std::vector<std::uint32_t> rows(end - begin);
         std::iota(rows.begin(), rows.end(), begin);
@@ -155,17 +159,15 @@ void Metric::learn_composition(std::span<const std::int32_t> groups) {
     // However few the items, and however alike, another genome would lie well beyond the doubt about their centre.
     const float least_spread = 10 / std::reduce(composition.weights.begin(), composition.weights.end(), 1.0F);
     for (float& variance : spread_) variance = std::max(variance / scale, least_spread);
-    typical_items_.composition = {composition.means, discounted_weights(composition, groups, kOutlyingComposition)};
 }
 
-void Metric::learn_depth(std::span<const std::int32_t> groups) {
+void Metric::learn_depth(const Labels& groups) {
     // The median of a chi-square over its degrees of freedom, for one sample and roughly for a few.
-    const float median_of_squares = items_.depth.means.columns > 1 ? 0.6F : 0.455F;
-    const float misfit = median_residual(residuals(items_.depth, groups), median_of_squares) / median_of_squares;
+    const float median_of_squares = items_.depth().means.columns > 1 ? 0.6F : 0.455F;
+    const float misfit = median_residual(residuals(items_.depth(), groups), median_of_squares) / median_of_squares;
     sampling_length_ =
         std::clamp(sampling_length_ * std::clamp(misfit, 0.3F, 3.0F), kShortestSampling, kLongestSampling);
     weigh_depth();
-    typical_items_.depth = {items_.depth.means, discounted_weights(items_.depth, groups, kOutlyingDepth)};
 }
 
 }  // namespace magloom::genomes

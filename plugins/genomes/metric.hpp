@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "magloom/artifacts/labels.hpp"
 #include "profiles.hpp"
 
 namespace magloom::genomes {
@@ -16,7 +17,7 @@ public:
     Metric(std::span<const std::uint32_t> lengths, const Matrix& composition, const Matrix& depth);
 
     /// Learns how items scatter within the groups, which should be pure but need not be complete.
-    void learn(std::span<const std::int32_t> all_groups);
+    void learn(Labels groups);
 
     const Profiles& items() const { return items_; }
     /// The items, with less weight on those that lay far from their groups, such as islands and repeats.
@@ -26,8 +27,8 @@ public:
 
 private:
     void weigh_depth();
-    void learn_composition(std::span<const std::int32_t> groups);
-    void learn_depth(std::span<const std::int32_t> groups);
+    void learn_composition(const Labels& groups);
+    void learn_depth(const Labels& groups);
 
     const Matrix* frequencies_;
     Profiles items_;

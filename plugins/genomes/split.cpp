@@ -1,10 +1,10 @@
 #include "split.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "clusters.hpp"
 #include "magloom/parallel.hpp"
+#include "magloom/regrouping.hpp"
 
 namespace magloom::genomes {
 namespace {
@@ -15,70 +15,46 @@ constexpr float kLeastOddsAgainst = 2;
 constexpr float kLeastSeparation = 4;
 /// Halves that repel each other by this much are relatives, however alike.
 constexpr float kHomologyOdds = 20;
-constexpr std::size_t kAttempts = 4;
-constexpr int kIterations = 8;
-
-/// How far the row lies from a half, in its own variances.
-float misfit(const Profiles& rows, std::size_t row, const Profiles& halves, std::size_t half) {
-    return rows.composition.weights[row] *
-               squared_distance(rows.composition.means.row(row), halves.composition.means.row(half)) +
-           rows.depth.weights[row] * squared_distance(rows.depth.means.row(row), halves.depth.means.row(half));
-}
-
-/// Two-means, from one item against the rest. Returns each item's half.
-std::vector<std::int32_t> bisect(const Profiles& items, std::size_t seed) {
-    std::vector<std::int32_t> sides(items.size());
-    sides[seed] = 1;
-    for (int iteration = 0; iteration < kIterations; ++iteration) {
-        const Profiles halves = items.pool(sides);
-        if (halves.size() < 2) break;
-        // A lone seed is mostly noise, and nothing else is near it. It only gives a direction, so the first cut is
-        // moved to the centre.
-        const float shift =
-            iteration > 0 ? 0 : squared_distance(halves.composition.means.row(0), halves.composition.means.row(1));
-        for (std::size_t item = 0; item < items.size(); ++item) {
-            const float from_rest = misfit(items, item, halves, 0) + items.composition.weights[item] * shift;
-            sides[item] = from_rest > misfit(items, item, halves, 1) ? 1 : 0;
-        }
-    }
-    return sides;
-}
+constexpr int kAttempts = 4;
 
 /// The gap between the halves, in standard deviations of their items along it.
-float separation(const Profiles& items, std::span<const std::int32_t> sides, const Profiles& halves) {
-    const Matrix& centres = halves.composition.means;
-    const float gap = squared_distance(centres.row(0), centres.row(1));
-    float squares = 0;
-    for (std::size_t item = 0; item < items.size(); ++item) {
-        const std::size_t side = sides[item];
-        squares +=
-            items.composition.weights[item] *
-            squared_offset_along(items.composition.means.row(item), centres.row(side), centres.row(1 - side), gap);
-    }
-    return std::sqrt(gap * (halves.composition.weights[0] + halves.composition.weights[1]) / squares);
+float separation(const View& items, const Halves& halves, const View& centres) {
+    const auto first = centres.means.row(0);
+    const auto second = centres.means.row(1);
+    const float squares =
+        spread_toward(items, halves[0], first, second).squares + spread_toward(items, halves[1], second, first).squares;
+    return std::sqrt(squared_distance(first, second) * (centres.weights[0] + centres.weights[1]) / squares);
 }
 
-/// Each item's half, or nothing if the items are of one genome.
-std::vector<std::int32_t> best_split(const Profiles& items, const Graph& links) {
-    if (items.size() < 2 || std::accumulate(items.sizes.begin(), items.sizes.end(), 0.0F) < 2 * kLeastPart) return {};
-    std::vector<std::size_t> seeds(items.size());
-    std::iota(seeds.begin(), seeds.end(), 0);
-    std::ranges::stable_sort(seeds, std::greater(), [&](std::size_t item) { return items.sizes[item]; });
-    seeds.resize(std::min(seeds.size(), kAttempts));
+float links_between(const Graph& links, const Halves& halves) {
+    float total = 0;
+    for (const auto item : halves[0]) {
+        for (auto edge = links.offsets[item]; edge < links.offsets[item + 1]; ++edge) {
+            if (std::ranges::binary_search(halves[1], links.targets[edge])) total += links.weights[edge];
+        }
+    }
+    return total;
+}
 
-    std::vector<std::int32_t> best;
+/// The members to take out of the bin. None if it is one genome.
+Members best_split(const Profiles& items, const Graph& links, const Members& members, Random random) {
+    float size = 0;
+    for (const auto item : members) size += items.sizes[item];
+    if (members.size() < 2 || size < 2 * kLeastPart) return {};
+
+    Members best;
     float best_odds = -kLeastOddsAgainst;
-    for (const std::size_t seed : seeds) {
-        std::vector<std::int32_t> sides = bisect(items, seed);
-        const Clusters halves(items, sides);
-        if (halves.profiles().size() < 2 || std::ranges::min(halves.profiles().sizes) < kLeastPart) continue;
-        const Graph between = links.contract(sides);
-        const float link = between.weights.empty() ? 0 : between.weights[0];
-        const float odds = halves.merge_odds(0, 1, link);
+    for (int attempt = 0; attempt < kAttempts; ++attempt) {
+        Halves halves = bisect(items.views, members, random);
+        const Clusters pair(items, {halves.begin(), halves.end()});
+        if (std::ranges::min(pair.profiles().sizes) < kLeastPart) continue;
+        const float link = links_between(links, halves);
+        const float odds = pair.merge_odds(0, 1, link);
         if (odds < best_odds &&
-            (link < -kHomologyOdds || separation(items, sides, halves.profiles()) > kLeastSeparation)) {
+            (link < -kHomologyOdds ||
+             separation(items.composition(), halves, pair.profiles().composition()) > kLeastSeparation)) {
             best_odds = odds;
-            best = std::move(sides);
+            best = std::move(halves[1]);
         }
     }
     return best;
@@ -88,17 +64,13 @@ std::vector<std::int32_t> best_split(const Profiles& items, const Graph& links) 
 
 void split_mixtures(const Profiles& items, const Graph& links, Labels& bins) {
     const auto members = bins.members();
-    std::vector<std::vector<std::int32_t>> splits(members.size());
-    parallel_for(members.size(), [&](std::size_t bin) {
-        splits[bin] = best_split(items.select(members[bin]), links.select(members[bin]));
-    });
+    std::vector<Members> leaving(members.size());
+    parallel_for(members.size(),
+                 [&](std::size_t bin) { leaving[bin] = best_split(items, links, members[bin], Random(bin)); });
     auto next = static_cast<std::int32_t>(members.size());
-    for (std::size_t bin = 0; bin < members.size(); ++bin) {
-        if (splits[bin].empty()) continue;
-        for (std::size_t i = 0; i < members[bin].size(); ++i) {
-            if (splits[bin][i] == 1) bins.groups[members[bin][i]] = next;
-        }
-        ++next;
+    for (const Members& part : leaving) {
+        for (const auto item : part) bins.groups[item] = next;
+        if (!part.empty()) ++next;
     }
 }
 

@@ -1,23 +1,30 @@
 #include <cmath>
+#include <numeric>
 
 #include "magloom/artifacts/labels.hpp"
+#include "magloom/artifacts/matrix.hpp"
 #include "magloom/plugin.hpp"
 #include "propagate.hpp"
+#include "reluctance.hpp"
 
 namespace magloom::propagator {
 namespace {
 
-Labels with_verdicts(Labels labels, std::span<const Verdict> verdicts) {
+Labels with_verdicts(Labels labels, std::span<const Verdict> verdicts, double min_confidence) {
+    const auto outside = static_cast<std::int32_t>(labels.group_count());
     const std::uint8_t kept = labels.reason_code("starting bin");
     const std::uint8_t spread = labels.reason_code("propagated");
     const std::uint8_t tied = labels.reason_code("equally close to two bins");
     const std::uint8_t unreached = labels.reason_code("no path to a bin");
+    const std::uint8_t distant = labels.reason_code("too far from a bin");
     labels.confidence.resize(labels.size(), NAN);
     for (std::size_t vertex = 0; vertex < labels.size(); ++vertex) {
         const Verdict& verdict = verdicts[vertex];
         std::uint8_t& reason = labels.reasons[vertex];
         if (verdict.bin < 0) {
             if (reason == 0) reason = labels.groups[vertex] == Labels::kNone ? unreached : kept;
+        } else if (verdict.bin == outside || verdict.best < min_confidence * verdict.total) {
+            if (reason == 0) reason = distant;
         } else if (verdict.is_tie()) {
             reason = tied;
         } else {
@@ -43,6 +50,12 @@ ReportSection describe(const std::vector<const Graph*>& graphs, const Propagatio
 struct MultiView final : Stage {
     InputList<Graph> graphs{this, "views", "One or more graphs over the items, with weights above 0."};
     Input<Labels> bins{this, "bins", "The starting labels, which stay as they are."};
+    OptionalInput<Matrix> reluctance{this, "reluctance",
+                                     "One column: the weight that ties each item to no bin at all."};
+    Param<double> min_confidence{this,
+                                 "min_confidence",
+                                 "The least share of an item's scores that its label must have.",
+                                 {.value = 0, .min = 0, .max = 1}};
     Param<std::string> laplacian{this,
                                  "laplacian",
                                  "The paper's normalised Laplacian, or the random walk of its authors' program.",
@@ -62,15 +75,27 @@ struct MultiView final : Stage {
         const std::vector<const Graph*> list = graphs.get();
         if (list.empty()) throw UsageError("labels cannot spread without a graph");
         for (const Graph* graph : list) require_rows("views", graph->size(), bins->size());
-        Views views(list, *laplacian == "normalised" ? Laplacian::normalised : Laplacian::random_walk);
-        const Propagation result = propagate(views, bins->groups, {*max_rounds, *tolerance, *exact_work});
+        std::vector<std::int32_t> labels = bins->groups;
+        std::vector<Graph> joined;
+        std::vector<const Graph*> solved = list;
+        if (reluctance) {
+            require_rows("reluctance", reluctance->rows, bins->size());
+            if (reluctance->columns != 1) throw UsageError("`reluctance` must have one column");
+            labels.push_back(static_cast<std::int32_t>(bins->group_count()));
+            joined.reserve(list.size());
+            for (const Graph*& graph : solved) graph = &joined.emplace_back(with_outside(*graph, reluctance->values));
+        }
+        Views views(solved, *laplacian == "normalised" ? Laplacian::normalised : Laplacian::random_walk);
+        const Propagation result = propagate(views, labels, {*max_rounds, *tolerance, *exact_work});
         const ReportSection section = describe(list, result);
         for (const auto& row : section.rows) context.info("{}: {} edges, weight {}", row[0], row[1], row[2]);
         context.debug("{} rounds", result.rounds);
         if (result.approximated > 0) context.info("{} items were solved approximately", result.approximated);
-        context.report(section);
-        spread.set(with_verdicts(*bins, result.verdicts));
-        combined.set(views.release_graph());
+        if (list.size() > 1) context.report(section);
+        spread.set(with_verdicts(*bins, result.verdicts, *min_confidence));
+        std::vector<std::uint32_t> items(bins->size());
+        std::iota(items.begin(), items.end(), 0);
+        combined.set(reluctance ? views.graph().select(items) : views.release_graph());
     }
 };
 

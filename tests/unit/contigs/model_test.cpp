@@ -1,10 +1,12 @@
 #include <numeric>
 
 #include "assign.hpp"
+#include "background.hpp"
+#include "centres.hpp"
 #include "depth_views.hpp"
-#include "gap.hpp"
 #include "magloom/artifacts/reads.hpp"
 #include "magloom/random.hpp"
+#include "outlines.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "words.hpp"
@@ -23,21 +25,22 @@ struct Clouds {
 
     Clouds(std::size_t group_count, std::size_t size, double separation) {
         Random random(3);
-        View& view = features.views[kComposition];
-        view = {Matrix(group_count * size, kWidth), {}, kWidth, 1000, 1000, 0.01F, 0.001F, 0.001F, false, {}};
+        View view{Matrix(group_count * size, kWidth), {}, {kWidth, 1000}, 0.001F};
+        Noise noise{{}, 1000, 0.01F, 0.001F};
         std::array<double, kWidth> centre{};
-        for (std::size_t contig = 0; contig < view.points.rows; ++contig) {
+        for (std::size_t contig = 0; contig < view.means.rows; ++contig) {
             if (contig % size == 0) std::ranges::generate(centre, [&] { return separation * random.normal(); });
             lengths.push_back(1000U << random.below(7));
             groups.push_back(static_cast<std::int32_t>(contig / size));
-            view.noise.push_back(1 / static_cast<float>(lengths.back()));
+            noise.counting.push_back(1 / static_cast<float>(lengths.back()));
             for (std::size_t i = 0; i < kWidth; ++i) {
-                view.points(contig, i) =
-                    static_cast<float>(centre[i] + std::sqrt(view.variance(contig)) * random.normal());
+                view.means(contig, i) =
+                    static_cast<float>(centre[i] + std::sqrt(1000.0 / lengths.back() + 0.01) * random.normal());
             }
         }
         features.lengths = lengths;
-        learn_background(features, view);
+        features.set(kComposition, view, noise);
+        features.backgrounds[kComposition] = learn_background(features, kComposition);
     }
 };
 
@@ -79,51 +82,31 @@ TEST_CASE("short contigs have the same mean root frequency as long ones") {
 
 TEST_CASE("both parts of the variance are learned from the sample") {
     Clouds clouds(5, 300, 3);
-    View& view = clouds.features.views[kComposition];
-    view.noise_scale = 300;
-    view.floor = 0.1F;
+    Noise& noise = clouds.features.noises[kComposition];
+    noise.scale = 300;
+    noise.floor = 0.1F;
+    clouds.features.weigh(kComposition);
     calibrate(clouds.features, clouds.groups);
-    CHECK(view.noise_scale == Approx(1000).epsilon(0.1));
-    CHECK(view.floor == Approx(0.01).epsilon(0.3));
+    CHECK(noise.scale == Approx(1000).epsilon(0.1));
+    CHECK(noise.floor == Approx(0.01).epsilon(0.3));
 }
 
 TEST_CASE("leaving a contig out equals fitting the centre without it") {
     const Clouds clouds(2, 6, 3);
-    const Centre with = fit_centre(clouds.features, Members{0, 1, 2, 3, 4, 5});
-    const Centre without = fit_centre(clouds.features, Members{1, 2, 3, 4, 5});
-    CHECK(log_odds(clouds.features, 0, with, true) == Approx(log_odds(clouds.features, 0, without)).margin(0.05));
-}
-
-TEST_CASE("the index nearly always finds the right centre, and looks at under half of them") {
-    const Clouds clouds(600, 2, 5);
-    const auto centres = fit_centres(clouds.features, clouds.features.anchors(clouds.groups));
-    const CentreIndex index(clouds.features, centres);
-    std::size_t found = 0;
-    std::size_t looks = 0;
-    for (std::uint32_t contig = 0; contig < 1200; contig += 6) {
-        const auto best = index.nearest(1, [&](std::uint32_t centre) {
-            ++looks;
-            return rough_fit(clouds.features, contig, centres[centre]);
-        });
-        found += best[0] == clouds.groups[contig] ? 1 : 0;
-    }
-    CHECK(found >= 190);
-    CHECK(looks < 200 * centres.size() / 2);
+    const Views centres = fit_centres(clouds.features, std::vector<Members>{{0, 1, 2, 3, 4, 5}, {1, 2, 3, 4, 5}});
+    CHECK(log_odds(clouds.features, kComposition, 0, centres, 0, true) ==
+          Approx(log_odds(clouds.features, kComposition, 0, centres, 1)).margin(0.05));
 }
 
 TEST_CASE("the halves of one cloud are closer than two clouds, however many contigs there are") {
     const Clouds clouds(2, GENERATE(100, 2000), 1);
     const auto groups = clouds.features.anchors(clouds.groups);
     std::array<Members, 2> halves;
-    const float middle = fit_centre(clouds.features, groups[0]).position[kComposition][0];
+    const float middle = fit_centres(clouds.features, groups)[kComposition].means(0, 0);
     for (const auto contig : groups[0])
-        halves[clouds.features.views[kComposition].points(contig, 0) > middle ? 1 : 0].push_back(contig);
-    const auto gap = [&](const Members& first, const Members& second) {
-        return gap_between(clouds.features, outline(clouds.features, first), outline(clouds.features, second))
-            .composition;
-    };
-    CHECK(gap(halves[0], halves[1]) == Approx(6).margin(3));
-    CHECK(gap(groups[0], groups[1]) > 100);
+        halves[clouds.features.views[kComposition].means(contig, 0) > middle ? 1 : 0].push_back(contig);
+    CHECK(Outlines(clouds.features, halves).gap(0, 1).composition == Approx(6).margin(3));
+    CHECK(Outlines(clouds.features, groups).gap(0, 1).composition > 100);
 }
 
 TEST_CASE("true links are learned to be reliable, and random ones not") {
@@ -140,7 +123,7 @@ TEST_CASE("true links are learned to be reliable, and random ones not") {
     assign(clouds.features, links, {}, clouds.groups, 8, 1);
     std::array<double, 2> sums{};
     for (std::size_t entry = 0; entry < graph.weights.size(); ++entry)
-        sums[graph.weights[entry] > 1 ? 1 : 0] += links.reliability_of(entry);
+        sums[graph.weights[entry] > 1 ? 1 : 0] += links.graph.weights[entry];
     CHECK(sums[1] / 400 > 0.9);
     CHECK(sums[0] / 400 < 0.2);
 }
@@ -157,7 +140,7 @@ TEST_CASE("a trend of depth with GC is removed") {
     set_depth_views(clouds.features, depth);
     remove_gc_bias(clouds.features, gc, clouds.groups);
     const auto [least, most] =
-        std::ranges::minmax(std::span(clouds.features.views[kAbundance].points.values).first(200));
+        std::ranges::minmax(std::span(clouds.features.views[kAbundance].means.values).first(200));
     CHECK(most - least < 0.08);  // It was about 0.7.
 }
 

@@ -112,6 +112,26 @@ TEST_CASE("a bin is not flooded along links into scraps of a genome that has no 
     CHECK(same_partition(binner.bins().groups, community.truth));
 }
 
+TEST_CASE("an island of foreign sequence is filled in by the propagator, but not a stranger") {
+    Community community = four_genomes();
+    const auto island = community.add(0, 9, {60, 15}, 3, 1500);
+    const auto stranger = community.add(kNone, 8, {3, 3}, 15, 9000);
+    std::vector<Edge> chain = {{10, island}, {island + 2, 11}, {2 * kContigsEach, stranger}};
+    for (std::uint32_t contig = 1; contig < community.truth.size(); ++contig) {
+        if (contig != island && contig != stranger && (contig % kContigsEach != 0))
+            chain.push_back({contig - 1, contig});
+    }
+    Binner binner(community);
+    const Labels bins =
+        binner.input("links", Graph::from_edges(community.truth.size(), chain)).run().output<Labels>("bins");
+    REQUIRE(bins.reason(island + 1) == "fits no bin");
+
+    StageHarness propagator(plugin_file("propagator"), "multi-view");
+    propagator.input("views", binner.output<Graph>("pockets")).input("bins", bins);
+    propagator.input("reluctance", binner.output<Matrix>("reluctance"));
+    CHECK(same_partition(propagator.run().output<Labels>("bins").groups, community.truth));
+}
+
 TEST_CASE("one genome gives one bin, and the lack of depth a warning") {
     Community community;
     community.add(0, 1, {20, 5}, 300, 4000);

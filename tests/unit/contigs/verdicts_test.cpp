@@ -1,6 +1,7 @@
 #include "verdicts.hpp"
 
 #include "community.hpp"
+#include "pockets.hpp"
 #include "support/catch.hpp"
 
 using namespace magloom;
@@ -51,4 +52,14 @@ TEST_CASE("a starting bin that cannot be judged is kept as it was") {
     CHECK(bins.groups == Grouping{0, kNone, 1, 1});
     CHECK(bins.names == start.names);
     CHECK(bins.reason(2) == "kept unchecked");
+}
+
+TEST_CASE("pockets lead neither to a complete genome nor through an unsure contig") {
+    const Items contigs = test::items_of_lengths({900'000, 900'000, 800, 800, 800});
+    const std::vector<std::uint8_t> circular = {1, 0, 0, 0, 0};
+    const Labels bins =
+        pass_verdicts(contigs, {{0, 1}, {1, 1}, {kNone, 1}, {kNone, 1}, {1, 0.3F}}, {0.5F, 200'000, circular});
+    const Graph links = Graph::from_edges(5, std::vector<Edge>{{0, 1}, {0, 2}, {1, 2}, {2, 3}, {3, 4}, {1, 4}});
+    CHECK(find_pockets(contigs, links, bins).links.targets ==
+          Graph::from_edges(5, std::vector<Edge>{{1, 2}, {2, 3}}).targets);
 }

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "assign.hpp"
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
 #include "metric.hpp"
@@ -112,7 +111,7 @@ TEST_CASE("a bin of two genomes is split, and a bin of one is not") {
     Labels bins(3 * kPieces);
     for (std::uint32_t piece = 0; piece < bins.size(); ++piece)
         bins.groups[piece] = static_cast<std::int32_t>(piece / 2);
-    metric.learn(bins.groups);
+    metric.learn(bins);
     for (std::uint32_t piece = 0; piece < bins.size(); ++piece) bins.groups[piece] = piece < 2 * kPieces ? 0 : 1;
     split_mixtures(metric.items(), community.graph(), bins);
     check_one_bin_each(bins, 3);
@@ -123,23 +122,6 @@ TEST_CASE("too little sequence gives no bin") {
     CHECK(community.find().size() == 0);
     community.add_piece(1, 1, 1);
     CHECK(community.find().groups == std::vector<std::int32_t>{Labels::kNone});
-}
-
-TEST_CASE("a linked bin wins although the leading axes hide how well it fits") {
-    const auto profiles = [](std::size_t count, float weight) {
-        return Profiles{std::vector<float>(count, weight),
-                        {Matrix(count, kColumns), std::vector<float>(count, weight)},
-                        {Matrix(count, 0), std::vector<float>(count)}};
-    };
-    Profiles bins = profiles(20, 1e6F);
-    for (std::size_t bin = 1; bin < bins.size(); ++bin) bins.composition.means(bin, kColumns - 1) = 1;
-    bins.composition.means(0, 0) = 0.001F;
-    Labels labels(2);
-    labels.groups = {0, 0};
-    const std::vector<Edge> link{{0, 1, 7}};
-    assign(profiles(2, 1e4F), Graph::from_edges(2, link), bins, std::vector<float>(kColumns, 1), labels);
-    CHECK(labels.groups == std::vector<std::int32_t>{0, 0});
-    CHECK(labels.confidence[0] > 0.99);
 }
 
 TEST_CASE("slivers do not set the metric, however many they are") {

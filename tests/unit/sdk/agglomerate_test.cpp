@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
 #include "support/catch.hpp"
 
@@ -37,6 +38,7 @@ std::vector<std::uint32_t> slow_agglomerate(std::size_t count, const std::vector
 
 }  // namespace
 
+// A merged cluster's gain never exceeds that of both its parts here, so the order of the merges does not matter.
 TEST_CASE("agglomeration equals a search of all pairs") {
     constexpr std::uint32_t kCount = 30;
     Random random(GENERATE(1, 2, 3));
@@ -59,4 +61,20 @@ TEST_CASE("agglomeration equals a search of all pairs") {
         CHECK(sizes[found[i]] == std::ranges::count(expected, expected[i]));
         CHECK(found[i] == found[expected[i]]);
     }
+}
+
+TEST_CASE("a long chain of equal gains ends as one cluster, with the same name at any thread count") {
+    constexpr std::uint32_t kCount = 20'000;
+    std::vector<Edge> chain;
+    for (std::uint32_t i = 1; i < kCount; ++i) chain.push_back({i - 1, i});
+    const auto clusters = [&](unsigned threads) {
+        std::vector<std::uint32_t> found;
+        with_threads(threads, [&] {
+            found = agglomerate(
+                Graph::from_edges(kCount, chain), [](std::uint32_t, std::uint32_t, float weight) { return weight; },
+                [](std::uint32_t, std::uint32_t) {});
+        });
+        return found;
+    };
+    CHECK(clusters(4) == std::vector(kCount, clusters(1)[0]));
 }
