@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <tuple>
+#include <utility>
 
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
@@ -37,19 +39,16 @@ public:
         for_each(grown_, [&](std::uint32_t cluster) { appraise(cluster, gain); });
         for_each(touched_, [&](std::uint32_t cluster) { choose_favourite(cluster); });
         pair_off();
-        for_each(grown_, [&](std::uint32_t kept) {
-            const std::uint32_t absorbed = favourites_[kept];
-            merge(kept, absorbed);
-            ties_[kept].insert(ties_[kept].end(), ties_[absorbed].begin(), ties_[absorbed].end());
-            ties_[absorbed] = std::vector<Tie>();
-            rename_ties(kept);
-        });
+        for_each(grown_, [&](std::uint32_t cluster) { grow(cluster, gain, merge); });
+        for_each(grown_, [&](std::uint32_t cluster) { rename_ties(cluster); });
         touch_neighbours();
         return !grown_.empty();
     }
 
     Clusters last_clusters() && {
-        for (; !absorbed_.empty(); absorbed_.pop_back()) owners_[absorbed_.back()] = owners_[owners_[absorbed_.back()]];
+        for (std::uint32_t& owner : owners_) {
+            while (owners_[owner] != owner) owner = owners_[owner] = owners_[owners_[owner]];
+        }
         return std::move(owners_);
     }
 
@@ -89,13 +88,43 @@ private:
         grown_.clear();
         for (const auto cluster : touched_) {
             auto [kept, absorbed] = std::pair(cluster, favourites_[cluster]);
-            if (kept == absorbed || favourites_[absorbed] != kept || owners_[kept] != kept) continue;
-            if (states_[kept] == State::grown) continue;
+            if (kept == absorbed || favourites_[absorbed] != kept) continue;
+            if (states_[kept] == State::grown || states_[absorbed] == State::grown) continue;
             if (ties_[kept].size() < ties_[absorbed].size()) std::swap(kept, absorbed);
-            owners_[absorbed] = kept;
             states_[kept] = State::grown;
             grown_.push_back(kept);
-            absorbed_.push_back(absorbed);
+        }
+    }
+
+    /// The neighbours that favour a cluster and that it may take in this round, best first. Waiting gives better
+    /// clusters, but a hub must take many, or its ties would all be appraised again after each one.
+    std::vector<Tie> suitors_of(std::uint32_t cluster) const {
+        constexpr std::size_t kHubTies = 1024;
+        constexpr std::size_t kTiesPerSuitor = 32;
+        if (ties_[cluster].size() < kHubTies) return {};
+        std::vector<Tie> suitors;
+        std::ranges::copy_if(ties_[cluster], std::back_inserter(suitors), [&](const Tie& tie) {
+            return favourites_[tie.other] == cluster && tie.other != favourites_[cluster];
+        });
+        std::ranges::stable_sort(suitors, std::greater<>(), &Tie::gain);
+        suitors.resize(std::min(suitors.size(), ties_[cluster].size() / kTiesPerSuitor));
+        return suitors;
+    }
+
+    void grow(std::uint32_t cluster, const MergeGain& gain, const MergeAction& merge) {
+        const std::vector<Tie> suitors = suitors_of(cluster);
+        std::set<std::uint32_t> parts = {cluster};
+        const auto take = [&](std::uint32_t other) {
+            merge(cluster, other);
+            owners_[other] = cluster;
+            parts.insert(other);
+            std::ranges::copy(std::exchange(ties_[other], {}), std::back_inserter(ties_[cluster]));
+        };
+        take(favourites_[cluster]);
+        for (const Tie& suitor : suitors) {
+            float weight = 0;
+            for (const Tie& tie : ties_[suitor.other]) weight += parts.contains(tie.other) ? tie.weight : 0;
+            if (gain(cluster, suitor.other, weight) > 0) take(suitor.other);
         }
     }
 
@@ -134,7 +163,6 @@ private:
     Clusters favourites_;  ///< Each cluster's neighbour of greatest gain, or itself if none is positive.
     Clusters grown_;       ///< In the last round.
     Clusters touched_;     ///< Those, and their neighbours.
-    Clusters absorbed_;    ///< In order.
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "magloom/agglomerate.hpp"
 
+#include <atomic>
 #include <numeric>
 
 #include "magloom/parallel.hpp"
@@ -77,4 +78,22 @@ TEST_CASE("a long chain of equal gains ends as one cluster, with the same name a
         return found;
     };
     CHECK(clusters(4) == std::vector(kCount, clusters(1)[0]));
+}
+
+TEST_CASE("a hub takes its leaves without appraising them all for each, and stops when it is full") {
+    constexpr std::uint32_t kLeaves = 3500;
+    std::vector<Edge> star;
+    for (std::uint32_t leaf = 1; leaf <= kLeaves; ++leaf) star.push_back({0, leaf, static_cast<float>(leaf)});
+    std::atomic<std::size_t> appraisals = 0;
+    std::size_t taken = 0;
+    const auto found = agglomerate(
+        Graph::from_edges(kLeaves + 1, star),
+        [&](std::uint32_t, std::uint32_t, float weight) {
+            ++appraisals;
+            return taken < 2000 ? weight : 0;
+        },
+        [&](std::uint32_t, std::uint32_t) { ++taken; });
+    CHECK(appraisals < 32 * kLeaves);
+    CHECK(std::ranges::count(std::span(found).last(2000), found[0]) == 2000);
+    CHECK(std::ranges::count(found, found[0]) == 2001);
 }
