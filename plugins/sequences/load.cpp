@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <optional>
 
 #include "magloom/error.hpp"
@@ -147,16 +148,24 @@ void append(LoadedFile file, const std::string& path, Loaded& loaded) {
     }
 }
 
-std::uint16_t sample_number(const std::string& name, std::vector<std::string>& names) {
-    const std::size_t number = std::ranges::find(names, name) - names.begin();
-    if (number > UINT16_MAX) throw InputError("there are more than {} samples", UINT16_MAX + 1);
-    if (number == names.size()) names.push_back(name);
-    return static_cast<std::uint16_t>(number);
+/// Each file's sample, as its place in `names`.
+std::vector<std::uint16_t> number_samples(const Paths& files, std::vector<std::string>& names) {
+    std::map<std::string_view, std::size_t> known;
+    std::vector<std::uint16_t> numbers;
+    for (const std::string& name : files.samples) {
+        const auto [entry, is_new] = known.emplace(name, known.size());
+        if (entry->second > UINT16_MAX) throw InputError("there are more than {} samples", UINT16_MAX + 1);
+        if (is_new) names.push_back(name);
+        numbers.push_back(static_cast<std::uint16_t>(entry->second));
+    }
+    return numbers;
 }
 
 }  // namespace
 
 Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& context) {
+    std::vector<std::string> sample_names;
+    const std::vector<std::uint16_t> samples = number_samples(files, sample_names);
     Loaded loaded;
     loaded.reads = Reads(context.scratch_directory(), std::min(kMostResidentBytes, context.memory_limit() / 16));
     std::uint64_t total_size = 0;
@@ -174,9 +183,9 @@ Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& c
         if (items.size() == loaded.first_items.back() && files.files.size() > 1) {
             context.warn("{} holds no sequences", files.files[file]);
         }
-        if (!files.samples.empty())
-            items.samples.resize(items.size(), sample_number(files.samples[file], items.sample_names));
+        if (!samples.empty()) items.samples.resize(items.size(), samples[file]);
     }
+    items.sample_names = std::move(sample_names);
     if (items.size() == 0) {
         throw InputError("{}: holds no sequences{}", files.files.at(0),
                          files.files.size() > 1 ? ", nor do the other files" : "");

@@ -114,19 +114,27 @@ def odd_file(request, tmp_path_factory):
     return file
 
 
-@pytest.mark.parametrize("pipeline, flag", [("metabcc-lr", "--reads"), ("bin-reads", "--reads"),
-                                            ("bin-contigs", "--contigs")])
-def test_odd_input_gives_a_whole_result(odd_file, tmp_path, pipeline, flag):
-    log = run(pipeline, flag, odd_file, "-o", tmp_path).stderr
+def bare_inputs(pipeline, sequences, folder):
+    """The sequences, and for a refiner the first of them as a bin and as a graph."""
+    if pipeline not in ("metamvgl", "refine-bins"):
+        return ["--reads" if pipeline in READ_PIPELINES else "--contigs", sequences]
+    (folder / "bins.tsv").write_text("s0\tfirst\n")
+    (folder / "graph.gfa").write_text("S\ts0\t*\n")
+    return ["--contigs", sequences, "--bins", folder / "bins.tsv", "--graph", folder / "graph.gfa"]
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES)
+def test_odd_input_gives_a_whole_result(odd_file, tmp_path, pipeline):
+    log = run(pipeline, *bare_inputs(pipeline, odd_file, tmp_path), "-o", tmp_path).stderr
     assert written_records(tmp_path) == sorted(records(odd_file))
     assert table(tmp_path / "membership.tsv") or "no bin was found (" in log
 
 
-@pytest.mark.parametrize("pipeline, flag", [("metabcc-lr", "--reads"), ("bin-reads", "--reads"),
-                                            ("bin-contigs", "--contigs")])
-def test_an_empty_file_is_an_error(tmp_path, pipeline, flag):
+@pytest.mark.parametrize("pipeline", PIPELINES)
+def test_an_empty_file_is_an_error(tmp_path, pipeline):
     (tmp_path / "empty.fa").touch()
-    assert "empty.fa: holds no sequences" in run(pipeline, flag, "empty.fa", "-o", "out", cwd=tmp_path, status=1).stderr
+    words = [*bare_inputs(pipeline, "empty.fa", tmp_path), "-o", "out"]
+    assert "empty.fa: holds no sequences" in run(pipeline, *words, cwd=tmp_path, status=1).stderr
 
 
 def test_contigs_from_a_pipe_keep_the_coverage_in_their_headers(community, tmp_path):

@@ -51,6 +51,16 @@ def test_endless_sequences_are_refused(tmp_path, text):
     assert "(sequences.load)" in message and "out of memory" in message
 
 
+def test_too_many_samples_are_refused_before_any_is_read(tmp_path):
+    samples = range(65_537)
+    (tmp_path / "0").write_text("not a sequence")
+    for sample in samples[1:]:
+        (tmp_path / str(sample)).touch()
+    (tmp_path / "sheet").write_text("".join(f"s{sample},{sample}\n" for sample in samples))
+    done = run("bin-reads", "--sample-sheet", "sheet", "-o", "out", cwd=tmp_path, status=1, **address_space(300))
+    assert "more than 65536 samples" in done.stderr
+
+
 def test_an_endless_pipeline_is_refused():
     assert "larger than 256 KiB" in run_on_endless("yes ' '", ["check", "/dev/stdin"], 100)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from driver import BUILD, PROJECT, call, run_record
+from driver import BUILD, PROJECT, call, results, run_record
 
 NOT_ROOT = {"user": "nobody"} if os.geteuid() == 0 else {}
 
@@ -68,6 +68,17 @@ def test_a_read_only_folder_is_reported(prefix, home):
     (home / "locked").mkdir(mode=0o555)
     message = call(prefix / "bin/magloom", "run", "simulate", "-o", home / "locked", status=1, **NOT_ROOT).stderr
     assert "Permission denied" in message and "locked" in message
+
+
+def test_a_result_with_a_read_only_part_stays_whole(prefix, home):
+    program = prefix / "bin/magloom"
+    words = [program, "run", "bin-contigs", "--contigs", home / "small/contigs.fasta", "-o", home / "kept"]
+    call(program, "run", "simulate", "--samples", 0, "-o", home / "small", **NOT_ROOT)
+    call(*words, **NOT_ROOT)
+    before = results(home / "kept")
+    (home / "kept/bins").chmod(0o555)
+    assert "Permission denied" in call(*words, "--prefix", "new", status=1, **NOT_ROOT).stderr
+    assert results(home / "kept") == before
 
 
 @pytest.mark.parametrize("line, expected", [

@@ -121,6 +121,8 @@ TableReader::TableReader(const std::string& path) : lines_(path) {
     for (std::string_view line; rows < kSampledRows && lines_.next(line); rows += is_row(line) ? 1 : 0) {
         opening_.emplace_back(line);
     }
+    // Excel's hint, as in "sep=;".
+    if (!opening_.empty() && opening_[0].size() == 5 && opening_[0].starts_with("sep=")) opening_[0].clear();
     choose_separator();
     skip_preamble();
 }

@@ -102,6 +102,18 @@ TEST_CASE("a read is collapsed, and its seeds are its k-mers on either strand") 
     });
 }
 
+TEST_CASE("every vector target chooses the same seeds") {
+    Random random(2);
+    const std::string bases = test::random_dna(random, 20'000);
+    const auto positions = [&] {
+        std::vector<std::uint32_t> found;
+        for (const Seed& seed : seeds_of(bases, {.k = 21, .density = 0.1})) found.push_back(seed.position);
+        return found;
+    };
+    const auto of_the_best_target = positions();
+    test::for_each_vector_target([&] { CHECK(positions() == of_the_best_target); });
+}
+
 TEST_CASE("short tandem repeats give no seeds") {
     const std::string unit = GENERATE("A", "AC", "AAGT", "ACGT", "ACGTC", "ACGCTG");
     std::string bases;

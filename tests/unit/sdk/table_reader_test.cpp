@@ -20,11 +20,12 @@ Table read_all(const std::string& text) {
 }  // namespace
 
 TEST_CASE("a table reads the same however it was saved") {
-    const std::string text = GENERATE(
-        "name\tbin\na\t1\nb\t2\n", "name,bin\r\na,1\r\nb,2", "name;bin;\na;1;\n;;\nb;2;\n", "name  bin\n a 1\nb\t2\n",
-        "\xef\xbb\xbf\"name\",\"bin\"\n\"a\", \"1\"\n b ,2\n", "Bins, final version\n\nname\tbin\na\t1\n\nb\t2\n",
-        "Bins,\n,\nname,bin\na,1\nb,2\n", "# made today\n#name\tbin\na\t1\n# note\nb\t2\n",
-        "#CAMI\n@Version:0.9\n\n@@name\tbin\na\t1\nb\t2\n", "```\nname\tbin\na\t1\nb\t2\n```\n");
+    const std::string text =
+        GENERATE("name\tbin\na\t1\nb\t2\n", "name,bin\r\na,1\r\nb,2", "name;bin;\na;1;\n;;\nb;2;\n",
+                 "name  bin\n a 1\nb\t2\n", "\xef\xbb\xbf\"name\",\"bin\"\n\"a\", \"1\"\n b ,2\n",
+                 "Bins, final version\n\nname\tbin\na\t1\n\nb\t2\n", "Bins,\n,\nname,bin\na,1\nb,2\n",
+                 "# made today\n#name\tbin\na\t1\n# note\nb\t2\n", "#CAMI\n@Version:0.9\n\n@@name\tbin\na\t1\nb\t2\n",
+                 "```\nname\tbin\na\t1\nb\t2\n```\n", "sep=;\nname;bin\na;1\nb;2\n");
     CAPTURE(text);
     CHECK(read_all(text) == Table{{"name", "bin"}, {"a", "1"}, {"b", "2"}});
 }
