@@ -1,6 +1,9 @@
 #include "contig_graph.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "magloom/parallel.hpp"
 
 namespace magloom::assembly {
 
@@ -17,22 +20,30 @@ Graph contig_graph(const Assembly& assembly, Contact contact, std::size_t max_sh
     }
     const Graph holds = Graph::from_edges(first_contig + contig_count, edges);
 
-    edges.clear();
-    std::vector<std::uint32_t> last_joined_to(contig_count, UINT32_MAX);
-    for (std::uint32_t contig = 0; contig < contig_count; ++contig) {
+    const auto add_neighbours = [&](std::uint32_t contig, std::vector<Edge>& found) {
+        const auto first = static_cast<std::ptrdiff_t>(found.size());
         const auto path = assembly.path(contig);
         for (const auto segment : holds.neighbours(first_contig + contig)) {
             const bool at_end = segment == path.front().segment() || segment == path.back().segment();
             if (holds.degree(segment) > max_sharing || (contact == Contact::ends && !at_end)) continue;
             for (const auto next : linked.neighbours(segment)) {
                 if (holds.degree(next) > max_sharing) continue;
-                for (const auto holder : holds.neighbours(next)) {
-                    const std::uint32_t other = holder - first_contig;
-                    if (std::exchange(last_joined_to[other], contig) != contig) edges.push_back({contig, other});
-                }
+                for (const auto holder : holds.neighbours(next)) found.push_back({contig, holder - first_contig});
             }
         }
-    }
+        std::ranges::sort(found.begin() + first, found.end(), {}, &Edge::to);
+        const auto same_target = [](const Edge& one, const Edge& other) { return one.to == other.to; };
+        found.erase(std::unique(found.begin() + first, found.end(), same_target), found.end());
+    };
+    constexpr std::size_t kChunk = 4096;
+    std::vector<std::vector<Edge>> chunks(contig_count / kChunk + 1);
+    parallel_chunks(contig_count, kChunk, [&](std::size_t begin, std::size_t end) {
+        std::vector<Edge> found;
+        for (auto contig = static_cast<std::uint32_t>(begin); contig < end; ++contig) add_neighbours(contig, found);
+        chunks[begin / kChunk] = std::move(found);
+    });
+    edges.clear();
+    for (std::vector<Edge>& chunk : chunks) std::ranges::copy(std::exchange(chunk, {}), std::back_inserter(edges));
     Graph graph = Graph::from_edges(contig_count, edges, Graph::Repeats::max);
     graph.name = "assembly graph";
     return graph;

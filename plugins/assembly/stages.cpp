@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "contig_graph.hpp"
 #include "folder.hpp"
 #include "headers.hpp"
@@ -60,6 +62,7 @@ struct Load final : Stage {
             if (!std::isnan(stated.coverage[contig])) assembly.coverage[contig] = stated.coverage[contig];
             assembly.circular[contig] |= stated.circular[contig];
         }
+        malloc_trim(0);  // Later steps' long arrays cannot reuse the many short ones that the parts and paths had.
         if (assembly.has_graph()) describe(assembly, context);
         output.set(std::move(assembly));
     }

@@ -37,10 +37,12 @@ struct Score final : Stage {
             placements.push_back({Labels::kNone, genomes->groups[row], truth_items->lengths[row]});
         }
         NameJoiner joiner(*truth_items, "the binned sequences", "the truth");
+        const auto found = joiner.find_all(items->names);
         std::size_t ignored = 0;
         for (std::size_t item = 0; item < items->size(); ++item) {
             const std::uint32_t length = items->lengths[item];
-            const auto row = joiner.join(items->names[item], length > 0 ? std::optional(length) : std::nullopt);
+            const auto row = found[item];
+            joiner.join_found(items->names[item], row, length > 0 ? std::optional(length) : std::nullopt);
             const std::int32_t bin = bins->groups[item];
             if (!row) {
                 ignored += bin != Labels::kNone ? 1 : 0;

@@ -22,12 +22,6 @@ public:
         }
     }
 
-    double mean() const {
-        double sum = 0;
-        for (const auto& [value, weight] : values_) sum += value * weight;
-        return total_ == 0 ? NAN : sum / total_;
-    }
-
     /// The highest value such that half the weight is at or above it.
     double median() {
         auto rest = std::span(values_);
@@ -47,6 +41,24 @@ private:
     double total_ = 0;
 };
 
+/// The means of several columns, weighted by length and without unknown values. Each row is fetched once.
+template <class RowOf>
+std::vector<double> weighted_means(const Items& items, Rows members, std::size_t columns, RowOf row_of) {
+    std::vector<double> sums(columns);
+    std::vector<double> weights(columns);
+    for (const auto item : members) {
+        const float* const row = row_of(item);
+        const double length = items.lengths[item];
+        for (std::size_t column = 0; column < columns; ++column) {
+            if (std::isnan(row[column])) continue;
+            sums[column] += row[column] * length;
+            weights[column] += length;
+        }
+    }
+    for (std::size_t i = 0; i < columns; ++i) sums[i] = weights[i] == 0 ? NAN : sums[i] / weights[i];
+    return sums;
+}
+
 BinSummary summarize(const Items& items, Rows members, const Matrix* depth) {
     BinSummary bin;
     bin.sequences = members.size();
@@ -55,10 +67,14 @@ BinSummary summarize(const Items& items, Rows members, const Matrix* depth) {
         bin.n50 = static_cast<std::uint32_t>(
             Weighted(items, members, [&](auto item) { return items.lengths[item]; }).median());
     }
-    bin.gc = Weighted(items, members, [&](auto item) { return items.gc.empty() ? NAN : items.gc[item]; }).mean();
-    for (std::size_t sample = 0; depth && sample < depth->columns; ++sample) {
-        Weighted depths(items, members, [&](auto item) { return (*depth)(item, sample); });
-        bin.sample_depths.push_back(items.assembled ? depths.mean() : depths.median());
+    bin.gc = items.gc.empty() ? NAN : weighted_means(items, members, 1, [&](auto item) { return &items.gc[item]; })[0];
+    if (depth && items.assembled) {
+        bin.sample_depths =
+            weighted_means(items, members, depth->columns, [&](auto item) { return depth->row(item).data(); });
+    }
+    for (std::size_t sample = 0; depth && !items.assembled && sample < depth->columns; ++sample) {
+        bin.sample_depths.push_back(
+            Weighted(items, members, [&](auto item) { return (*depth)(item, sample); }).median());
     }
     bin.depth = bin.sample_depths.empty() ? NAN : std::reduce(bin.sample_depths.begin(), bin.sample_depths.end());
     // Below a depth of 1, the reads are all that is seen of the genome.
