@@ -19,15 +19,17 @@ namespace {
 /// the queue when it is full. Memory is fixed however skewed the k-mers are, and threads never wait for a common step.
 class SlicedCounter {
 public:
-    static constexpr std::size_t kChunk = 1024;  // Slots. A chunk is 4 KiB, and aligned to that.
-    static constexpr unsigned kSliceBits = 18;
+    static constexpr std::size_t kChunk = 2048;  // Slots. A chunk is 8 KiB, and aligned to that.
 
-    static std::size_t slice_count(unsigned k) { return std::max<std::size_t>(1, slot_count(k) >> kSliceBits); }
+    /// A slice has at most 1 MiB, and even a small table has 256 slices for threads to share. k is at least 5.
+    static unsigned slice_bits(unsigned k) { return std::min(2 * k - 1 - 8, 19U); }
+    static std::size_t slice_count(unsigned k) { return slot_count(k) >> slice_bits(k); }
 
     SlicedCounter(unsigned k, std::size_t queue_length)
-        : table_(slot_count(k)),
+        : slice_bits_(slice_bits(k)),
+          table_(slot_count(k)),
           queues_(slice_count(k)),
-          chunks_(queues_.size() * (queue_length + worker_count()) * kChunk + kGroup) {
+          chunks_(queues_.size() * (queue_length + worker_count()) * kChunk + kAhead) {
         std::uint32_t* next = chunks_.data();
         const auto take_chunks = [&](std::vector<std::uint32_t*>& chunks, std::size_t count) {
             while (chunks.size() < count) chunks.push_back(std::exchange(next, next + kChunk));
@@ -59,7 +61,9 @@ public:
 private:
     /// Slots are loaded so many at a time, ahead of their stores. A load that follows a store to a place not yet known
     /// has to wait for it on many virtual machines, which switch off that kind of speculation.
-    static constexpr std::size_t kGroup = 8;
+    static constexpr std::size_t kGroup = 4;
+    /// A chunk is fetched so many slots ahead of its cursor.
+    static constexpr std::size_t kAhead = 4;
 
     struct alignas(64) Queue {
         std::mutex mutex;  ///< Guards the slice too.
@@ -72,22 +76,22 @@ private:
     }
 
     /// Does nothing, and returns false, if the group would fill a chunk.
-    static bool add_group(const std::uint32_t* slots, std::uint32_t** cursors) {
+    bool add_group(const std::uint32_t* slots, std::uint32_t** cursors) const {
         std::array<std::uint32_t, kGroup> group;
         std::array<std::uint32_t*, kGroup> places;
         for (std::size_t i = 0; i < kGroup; ++i) group[i] = slots[i];
         std::uintptr_t changed_bits = 0;
         for (std::size_t i = 0; i < kGroup; ++i) {
-            places[i] = cursors[group[i] >> kSliceBits]++;
+            places[i] = cursors[group[i] >> slice_bits_]++;
             changed_bits |=
                 reinterpret_cast<std::uintptr_t>(places[i]) ^ reinterpret_cast<std::uintptr_t>(places[i] + 1);
         }
         if (changed_bits >= kChunk * sizeof *slots) [[unlikely]] {
-            for (std::size_t i = 0; i < kGroup; ++i) --cursors[slots[i] >> kSliceBits];
+            for (std::size_t i = 0; i < kGroup; ++i) --cursors[slots[i] >> slice_bits_];
             return false;
         }
         for (std::size_t i = 0; i < kGroup; ++i) {
-            __builtin_prefetch(places[i] + 24, 1);
+            __builtin_prefetch(places[i] + kAhead, 1);
             *places[i] = group[i];
         }
         return true;
@@ -95,9 +99,9 @@ private:
 
     void add_singly(std::span<const std::uint32_t> slots, std::uint32_t** cursors) {
         for (const auto slot : slots) {
-            std::uint32_t*& cursor = cursors[slot >> kSliceBits];
+            std::uint32_t*& cursor = cursors[slot >> slice_bits_];
             *cursor++ = slot;
-            if (filled(cursor) == 0) cursor = hand_in(slot >> kSliceBits, cursor - kChunk);
+            if (filled(cursor) == 0) cursor = hand_in(slot >> slice_bits_, cursor - kChunk);
         }
     }
 
@@ -114,8 +118,8 @@ private:
         Queue& queue = queues_[slice];
         // In order, memory streams several times as fast as at random. Prefetch hints this dense would be dropped.
         volatile std::uint16_t* const table = table_.data();
-        const std::size_t end = std::min(table_.size(), (slice + 1) << kSliceBits);
-        for (std::size_t slot = slice << kSliceBits; slot < end; slot += kLine) table[slot] = table[slot];
+        const std::size_t end = (slice + 1) << slice_bits_;
+        for (std::size_t slot = slice << slice_bits_; slot < end; slot += kLine) table[slot] = table[slot];
         for (std::size_t i = 0; i < queue.full; ++i)
             increment({queue.chunks[i], kChunk}, queue.chunks[(i + 1) % queue.full]);
         queue.full = 0;
@@ -136,6 +140,7 @@ private:
         std::ranges::for_each(slots.subspan(done), count);
     }
 
+    unsigned slice_bits_;
     LargeArray<std::uint16_t> table_;
     std::vector<Queue> queues_;
     LargeArray<std::uint32_t> chunks_;
@@ -167,7 +172,8 @@ KmerCounts count_kmers(const Reads& reads, unsigned k, std::uint64_t memory_limi
     // Longer queues mean fewer passes over the table, but their own memory has to be cleared first.
     const std::uint64_t row = SlicedCounter::slice_count(k) * SlicedCounter::kChunk;
     const std::uint64_t affordable = (memory_limit - table_bytes) / 2 / (row * sizeof(std::uint32_t));
-    SlicedCounter counter(k, std::clamp<std::uint64_t>(std::min(reads.known_bases() / row / 4, affordable), 4, 48));
+    const std::uint64_t useful = std::min(reads.known_bases() / 4, table_bytes / sizeof(std::uint32_t)) / row;
+    SlicedCounter counter(k, std::clamp<std::uint64_t>(std::min(useful, affordable), 4, 48));
 
     if (progress) progress->start_progress("counting k-mers", reads.known_bases());
     reads.for_each_batch([&](std::size_t index, const PackedBatch& batch) {

@@ -58,7 +58,7 @@ TEST_CASE("counts equal those of the substrings, with a table and without") {
 }
 
 TEST_CASE("counters saturate, and lose nothing when all threads meet in one slice") {
-    const unsigned k = GENERATE(11, 15);
+    const unsigned k = GENERATE(7, 11, 15);
     std::vector<std::string> sequences(60, std::string(50'000, 'A'));
     for (std::string& bases : sequences) bases += "N" + std::string(k + 999, 'C');
     with_threads(4, [&] {
