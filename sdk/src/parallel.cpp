@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <exception>
+#include <mutex>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -45,6 +47,28 @@ void run_loop(const Loop& loop) {
     // An exception elsewhere in the outer loop cuts this one short. The caller must not go on with half a result.
     if (tbb::is_current_task_group_canceling()) throw std::runtime_error("an enclosing loop has failed");
 }
+
+/// The slot that was freed last is taken first. A pipeline that gets few of the threads, as when many run side by side,
+/// then fills the buffers of only a few jobs.
+class FreeSlots {
+public:
+    explicit FreeSlots(std::size_t count) : slots_(count) { std::iota(slots_.rbegin(), slots_.rend(), 0); }
+
+    std::size_t take() {
+        const std::scoped_lock lock(mutex_);
+        const std::size_t slot = slots_.back();
+        slots_.pop_back();
+        return slot;
+    }
+    void give_back(std::size_t slot) {
+        const std::scoped_lock lock(mutex_);
+        slots_.push_back(slot);
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<std::size_t> slots_;
+};
 
 }  // namespace
 
@@ -89,15 +113,18 @@ void run_phases(std::size_t slots, const std::function<bool(std::size_t)>& produ
         if (faults[slot]) std::rethrow_exception(faults[slot]);
     };
 
-    std::size_t started = 0;
+    FreeSlots free_slots(slots);
     bool more = true;
     auto chain = tbb::make_filter<void, std::size_t>(kInOrder, [&](tbb::flow_control& flow) {
-        const std::size_t slot = started++ % slots;
+        const std::size_t slot = free_slots.take();
         if (std::exchange(more, false)) {
             const Turn turn(&produce);
             attempt(slot, [&] { more = produce(slot); });
         }
-        if (!more && !faults[slot]) flow.stop();
+        if (!more && !faults[slot]) {
+            free_slots.give_back(slot);
+            flow.stop();
+        }
         return slot;
     });
     for (const Phase& phase : phases) {
@@ -111,8 +138,10 @@ void run_phases(std::size_t slots, const std::function<bool(std::size_t)>& produ
         chain =
             chain & tbb::make_filter<std::size_t, std::size_t>(in_order ? kInOrder : tbb::filter_mode::parallel, step);
     }
-    // Jobs leave in order and at most `slots` are under way, so slots can be handed out in rotation.
-    const auto leave = tbb::make_filter<std::size_t, void>(kInOrder, pass_on_fault);
+    const auto leave = tbb::make_filter<std::size_t, void>(kInOrder, [&](std::size_t slot) {
+        pass_on_fault(slot);
+        free_slots.give_back(slot);
+    });
     run_loop([&] { tbb::parallel_pipeline(slots, chain & leave); });
 }
 

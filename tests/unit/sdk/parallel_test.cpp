@@ -36,6 +36,15 @@ TEST_CASE("a pipeline keeps its order and passes exceptions on") {
     });
 }
 
+TEST_CASE("a pipeline that gets one thread uses one job, however many it may") {
+    int next = 0, most_uses = 0;
+    with_threads(1, [&] {
+        ordered_pipeline<int>([&](int&) { return next++ < 100; }, [](int& uses) { ++uses; },
+                              [&](int uses) { most_uses = std::max(most_uses, uses); }, 32);
+    });
+    CHECK(most_uses == 100);
+}
+
 TEST_CASE("a pipeline passes on the exception of its earliest job, after consuming all before it") {
     const bool later_fails_in_produce = GENERATE(false, true);
     std::atomic<int> arrived = 0;
