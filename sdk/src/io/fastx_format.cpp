@@ -107,7 +107,8 @@ private:
         if (!is_fastq_ || cursor_.offset >= plain_size_ || cursor_.carried.size() > kBatchBytes) return;
         const std::size_t count =
             std::min<std::uint64_t>(worker_count() / open_readers, (plain_size_ - cursor_.offset) / kBatchBytes);
-        if (count < 2) return;
+        // Finding the records is about half the work of loading them, so of two threads one is enough for it.
+        if (count < 3) return;
         early_.resize(count);
         for (std::size_t i = 0; i < count; ++i) early_[i].offset = cursor_.offset + i * kBatchBytes;
         parallel_for(count, [&](std::size_t i) { read_early(early_[i]); });

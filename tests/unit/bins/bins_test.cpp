@@ -112,3 +112,19 @@ TEST_CASE("the truth takes lengths from its third column, or from the contigs") 
     CHECK(lengths_of("c1,x\nc9,x\n") == std::vector<std::uint32_t>{4, 0});
     CHECK_THROWS_WITH(lengths_of("c1\tx\t10\nc2\tx\tlong\n"), Catch::Contains("line 2"));
 }
+
+TEST_CASE("a table of many parts keeps the columns that its start had") {
+    Words names;
+    Words expected;
+    std::string table;
+    for (int i = 0; i < 20'000; ++i) {
+        names.push_back(fmt::format("{:c>40}", i));
+        expected.push_back(i % 9 == 0 ? "" : fmt::format("bin.{}", i / 700));
+        table += fmt::format("{}\t{}\n", i % 9 == 0 ? "unbinned" : expected.back(), names.back());
+    }
+    const Items contigs = contigs_named(names);
+    const bool same = bins_of(table, contigs) == expected;
+    CHECK(same);
+    CHECK_THROWS_WITH(bins_of(table + "@@SEQUENCEID\tBINID\n", contigs),
+                      Catch::Contains("line 20001: a second sample"));
+}

@@ -79,7 +79,7 @@ TEST_CASE("qualities that look like records mislead no thread") {
         lines += line + '\n';
     }
     std::string text;
-    for (int i = 0; i < 8; ++i) text += "@r\n" + bases + "\n+\n" + lines;
+    for (int i = 0; i < 8; ++i) text += fmt::format("@r\n{}\n+\n{}", bases, lines);
     const bool same = read_records(text) == std::vector(8, Record{"r", bases, qualities});
     CHECK(same);
 }
