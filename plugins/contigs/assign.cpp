@@ -34,10 +34,8 @@ std::vector<Shortlist> draw_up_shortlists(const Features& features, const Views&
         std::array<NearestPools::Match, kShortlistSize> matches;
         for (std::size_t contig = begin; contig < end; ++contig) {
             shortlists[contig].fill(kNone);
-            auto place = shortlists[contig].begin();
-            for (const auto& [group, fit] : index.find(features.views, contig, matches)) {
-                if (fit >= matches[0].fit - kShortlistMargin) *place++ = static_cast<std::int32_t>(group);
-            }
+            std::ranges::transform(index.find(features.views, contig, matches, kShortlistMargin),
+                                   shortlists[contig].begin(), &NearestPools::Match::pool);
         }
     });
     return shortlists;
@@ -151,23 +149,36 @@ struct Round {
 /// A step of expectation maximisation: each end of a link predicts the other without having heard from it.
 void learn_reliability(Links& links, const std::vector<Message>& messages, const Priors& priors) {
     constexpr double kPseudoLinks = 4;
-    std::vector<double> real(links.class_count, kPseudoLinks / 2);
-    std::vector<double> seen(links.class_count, kPseudoLinks);
-    for (std::size_t entry = 0; entry < messages.size(); ++entry) {
-        if (links.reverse[entry] < entry) continue;
-        const Message& near = messages[entry];
-        // Two contigs that both fit nowhere say nothing about their link.
-        const Message& far = messages[links.reverse[entry]];
-        if (near.groups[0] == kNone || far.groups[0] == kNone) continue;
-        float agreement = near.undecided();
-        for (std::size_t i = 0; i < 2; ++i) agreement += near.probabilities[i] * support(far, near.groups[i], priors);
-        const float reliability = links.graph.weights[entry];
-        real[links.classes[entry]] += reliability * agreement / (reliability * agreement + 1 - reliability);
-        ++seen[links.classes[entry]];
+    constexpr std::size_t kChunk = 8192;
+    struct Tally {
+        double real = 0;
+        double seen = 0;
+    };
+    std::vector<std::vector<Tally>> parts(messages.size() / kChunk + 1, std::vector<Tally>(links.class_count));
+    parallel_chunks(messages.size(), kChunk, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t entry = begin; entry < end; ++entry) {
+            if (links.reverse[entry] < entry) continue;
+            const Message& near = messages[entry];
+            // Two contigs that both fit nowhere say nothing about their link.
+            const Message& far = messages[links.reverse[entry]];
+            if (near.groups[0] == kNone || far.groups[0] == kNone) continue;
+            float agreement = near.undecided();
+            for (std::size_t i = 0; i < 2; ++i)
+                agreement += near.probabilities[i] * support(far, near.groups[i], priors);
+            const float reliability = links.graph.weights[entry];
+            Tally& tally = parts[begin / kChunk][links.classes[entry]];
+            tally.real += reliability * agreement / (reliability * agreement + 1 - reliability);
+            ++tally.seen;
+        }
+    });
+    std::vector<float> reliabilities;
+    for (std::size_t kind = 0; kind < links.class_count; ++kind) {
+        Tally total{kPseudoLinks / 2, kPseudoLinks};
+        for (const auto& part : parts) total = {total.real + part[kind].real, total.seen + part[kind].seen};
+        reliabilities.push_back(static_cast<float>(std::min(0.995, total.real / total.seen)));
     }
-    for (std::size_t i = 0; i < real.size(); ++i) real[i] = std::min(0.995, real[i] / seen[i]);
     std::ranges::transform(links.classes, links.graph.weights.begin(),
-                           [&](std::uint16_t kind) { return static_cast<float>(real[kind]); });
+                           [&](std::uint16_t kind) { return reliabilities[kind]; });
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "magloom/kmer_tally.hpp"
 #include "magloom/whitening.hpp"
 #include "words.hpp"
 
@@ -62,10 +63,12 @@ Matrix learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths
     Matrix rows(groups.size(), kWordCount);
     std::vector<float> precisions(groups.size());
     sequences.for_each_batch([&](std::size_t, const PackedBatch& batch) {
+        KmerTally tally(kWordLength);
         for (std::size_t i = 0; i < batch.size(); ++i) {
             const std::size_t contig = batch.first + i;
             const auto describe = [&](std::uint32_t row, std::uint32_t begin, std::uint32_t length) {
-                precisions[row] = static_cast<float>(root_frequencies(batch[i], begin, begin + length, rows.row(row)));
+                precisions[row] =
+                    static_cast<float>(root_frequencies(tally.count(batch[i], begin, begin + length), rows.row(row)));
             };
             for (std::uint32_t piece = offsets[contig]; piece < offsets[contig + 1]; ++piece) {
                 const std::uint32_t spacing = lengths[contig] / (offsets[contig + 1] - offsets[contig]);
@@ -87,18 +90,21 @@ Matrix learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths
 }  // namespace
 
 void set_composition_view(Features& features, const Reads& sequences, const Grouping& grouping) {
-    features.set(kComposition, {}, {});  // The old points need not stand in memory beside the new.
+    Matrix points = std::move(features.views[kComposition].means);  // Its memory is used again.
+    features.set(kComposition, {}, {});
     const Matrix projection = learn_axes(sequences, features.lengths, grouping);
     if (projection.rows == 0) return;
-    View view{Matrix(features.size(), kDimensions), {}, {.dimensions = kDimensions, .tail = 12}, 1 / kDriftLength};
+    if (points.rows == 0) points = Matrix(features.size(), kDimensions);
+    View view{std::move(points), {}, {.dimensions = kDimensions, .tail = 12}, 1 / kDriftLength};
     Noise noise{.counting = std::vector<float>(features.size(), kUnknown),
                 .scale = 1,
                 .floor = 1 / kSaturationLength,
                 .min_floor = 0.5F / kSaturationLength};
     sequences.for_each_batch([&](std::size_t, const PackedBatch& batch) {
+        KmerTally tally(kWordLength);
         std::array<float, kWordCount> roots{};
         for (std::size_t i = 0; i < batch.size(); ++i) {
-            const std::uint32_t words = root_frequencies(batch[i], 0, batch[i].length, roots);
+            const std::uint32_t words = root_frequencies(tally.count(batch[i]), roots);
             if (words == 0) continue;
             std::array<float, kDimensions> point{};
             for (std::size_t word = 0; word < kWordCount; ++word) {

@@ -4,9 +4,12 @@
 #include <numeric>
 
 #include "centres.hpp"
+#include "magloom/parallel.hpp"
 
 namespace magloom::contigs {
 namespace {
+
+constexpr std::size_t kChunk = 4096;
 
 /// Counting noise grows with the length of a read. Until it has been learned, the shortest contigs hint at it.
 float guess_read_length(std::span<const std::uint32_t> lengths) {
@@ -58,6 +61,14 @@ struct Regression {
         }
     }
 
+    void add(const Regression& other) {
+        const auto sum = [](const Terms& first, const Terms& second) {
+            return Terms{first[0] + second[0], first[1] + second[1]};
+        };
+        std::ranges::transform(gram, other.gram, gram.begin(), sum);
+        std::ranges::transform(moments, other.moments, moments.begin(), sum);
+    }
+
     /// The ridge keeps a handful of contigs from inventing a trend.
     Terms solve(std::size_t column) const {
         const double linear = gram[0][0] + 1;
@@ -74,14 +85,18 @@ struct Regression {
 Members telling_samples(std::span<const std::uint32_t> lengths, const Matrix& depth) {
     // Shares are squared, so that a sample that is rich in just one genome still counts.
     constexpr double kFaintest = 0.01 * 0.01;
-    std::vector<double> squares(depth.columns);
-    for (std::size_t contig = 0; contig < depth.rows; ++contig) {
-        const float total = total_depth(depth.row(contig));
-        for (std::size_t i = 0; total > 0 && i < depth.columns; ++i) {
-            const double share = depth(contig, i) / total;
-            squares[i] += share * share * lengths[contig];
+    std::vector<std::vector<double>> parts(depth.rows / kChunk + 1, std::vector<double>(depth.columns));
+    parallel_chunks(depth.rows, kChunk, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t contig = begin; contig < end; ++contig) {
+            const float total = total_depth(depth.row(contig));
+            for (std::size_t i = 0; total > 0 && i < depth.columns; ++i) {
+                const double share = depth(contig, i) / total;
+                parts[begin / kChunk][i] += share * share * lengths[contig];
+            }
         }
-    }
+    });
+    std::vector<double> squares(depth.columns);
+    for (const auto& part : parts) std::ranges::transform(squares, part, squares.begin(), std::plus<>());
     const double bar = squares.empty() ? 0 : kFaintest * std::ranges::max(squares);
     Members samples;
     for (std::uint32_t i = 0; i < depth.columns; ++i) {
@@ -100,15 +115,17 @@ void set_depth_views(Features& features, const Matrix& depth) {
     const float profile_drift = 0.002F / std::min(sample_count, 3.0F);
     View profile{Matrix(depth.rows, samples.size()), {}, {.dimensions = sample_count - 1, .tail = 5}, profile_drift};
     std::vector<float> counting(depth.rows, kUnknown);
-    for (std::size_t contig = 0; contig < depth.rows; ++contig) {
-        const float total = total_depth(depth.row(contig));
-        if (total == 0) continue;
-        abundance.means(contig, 0) = std::log(total);
-        counting[contig] = 1 / (std::max(total, 0.01F) * static_cast<float>(features.lengths[contig] + 1));
-        for (std::size_t i = 0; i < samples.size(); ++i) {
-            profile.means(contig, i) = std::sqrt(std::max(depth(contig, samples[i]), 0.0F) / total);
+    parallel_chunks(depth.rows, kChunk, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t contig = begin; contig < end; ++contig) {
+            const float total = total_depth(depth.row(contig));
+            if (total == 0) continue;
+            abundance.means(contig, 0) = std::log(total);
+            counting[contig] = 1 / (std::max(total, 0.01F) * static_cast<float>(features.lengths[contig] + 1));
+            for (std::size_t i = 0; i < samples.size(); ++i) {
+                profile.means(contig, i) = std::sqrt(std::max(depth(contig, samples[i]), 0.0F) / total);
+            }
         }
-    }
+    });
     if (samples.size() > 1) {
         features.set(kProfile, std::move(profile),
                      {counting, read_length / 4, 0.001F / sample_count, 0.0003F / sample_count});
@@ -121,20 +138,25 @@ void remove_gc_bias(Features& features, std::span<const float> gc, const Groupin
     const auto centres = fit_centres(features, groups);
     for (const auto kind : {kAbundance, kProfile}) {
         View& view = features.views[kind];
-        Regression regression{.moments = std::vector<Terms>(view.means.columns)};
-        for (std::size_t group = 0; group < groups.size(); ++group) {
-            regression.add_group(view, gc, groups[group], centres[kind].means.row(group));
-        }
+        const Regression empty{.moments = std::vector<Terms>(view.means.columns)};
+        std::vector<Regression> parts(groups.size(), empty);
+        parallel_for(groups.size(), [&](std::size_t group) {
+            parts[group].add_group(view, gc, groups[group], centres[kind].means.row(group));
+        });
+        Regression regression = empty;
+        for (const Regression& part : parts) regression.add(part);
         std::vector<Terms> slopes;
         for (std::size_t column = 0; column < view.means.columns; ++column) slopes.push_back(regression.solve(column));
-        for (std::size_t contig = 0; contig < view.means.rows; ++contig) {
-            if (std::isnan(gc[contig])) continue;
-            const Terms terms = gc_terms(gc[contig]);
-            for (std::size_t column = 0; column < slopes.size(); ++column) {
-                view.means(contig, column) -=
-                    static_cast<float>(slopes[column][0] * terms[0] + slopes[column][1] * terms[1]);
+        parallel_chunks(view.means.rows, kChunk, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t contig = begin; contig < end; ++contig) {
+                if (std::isnan(gc[contig])) continue;
+                const Terms terms = gc_terms(gc[contig]);
+                for (std::size_t column = 0; column < slopes.size(); ++column) {
+                    view.means(contig, column) -=
+                        static_cast<float>(slopes[column][0] * terms[0] + slopes[column][1] * terms[1]);
+                }
             }
-        }
+        });
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "magloom/parallel.hpp"
+
 namespace magloom::contigs {
 namespace {
 
@@ -15,21 +17,26 @@ constexpr float kUnseenExcess = 1.5F;
 /// A starting bin corresponds to a group as far as either makes up the other, so merges and splits keep the bonus.
 std::unordered_map<std::uint64_t, float> start_bonuses(const Features& features, const Grouping& grouping,
                                                        const Grouping& start) {
+    using Bases = std::unordered_map<std::uint64_t, std::uint64_t>;
+    PerWorker<Bases> parts;
+    parallel_chunks(features.size(), 4096, [&](std::size_t begin, std::size_t end) {
+        Bases& part = parts.local();
+        for (std::size_t contig = begin; contig < end; ++contig)
+            part[pair_key(start[contig], grouping[contig])] += features.lengths[contig];
+    });
+    Bases common, bin_bases, group_bases;
+    parts.for_each([&](const Bases& part) {
+        for (const auto& [key, bases] : part) {
+            common[key] += bases;
+            bin_bases[key >> 32] += bases;
+            group_bases[key & UINT32_MAX] += bases;
+        }
+    });
     std::unordered_map<std::uint64_t, float> table;
-    std::unordered_map<std::int32_t, float> bin_bases;
-    std::unordered_map<std::int32_t, float> group_bases;
-    for (std::size_t contig = 0; contig < features.size(); ++contig) {
-        const auto length = static_cast<float>(features.lengths[contig]);
-        bin_bases[start[contig]] += length;
-        group_bases[grouping[contig]] += length;
-        if (start[contig] != kNone && grouping[contig] != kNone)
-            table[pair_key(start[contig], grouping[contig])] += length;
-    }
-    for (auto& [key, value] : table) {
-        const float smaller =
-            std::min(bin_bases[static_cast<std::int32_t>(key >> 32)], group_bases[static_cast<std::int32_t>(key)]);
-        const float overlap = std::min(1.0F, 2 * value / std::max(smaller, 1.0F));
-        value = overlap * overlap * std::log(kStartOdds);
+    for (const auto& [key, bases] : common) {
+        const auto smaller = static_cast<float>(std::min(bin_bases[key >> 32], group_bases[key & UINT32_MAX]));
+        const float overlap = std::min(1.0F, 2 * static_cast<float>(bases) / std::max(smaller, 1.0F));
+        table[key] = overlap * overlap * std::log(kStartOdds);
     }
     return table;
 }

@@ -30,7 +30,7 @@ private:
     std::vector<std::unordered_map<std::uint64_t, float>> bonuses_;
 };
 
-/// One number for a pair of groups, neither of which is kNone.
+/// One number for a pair of groups.
 inline std::uint64_t pair_key(std::int32_t first, std::int32_t second) {
     return static_cast<std::uint64_t>(first) << 32 | static_cast<std::uint32_t>(second);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "magloom/kmers.hpp"
@@ -10,33 +11,18 @@
 namespace magloom::contigs {
 namespace {
 
-constexpr unsigned kWordLength = 5;
 constexpr std::size_t kCodes = 2 * kWordCount;
-using Counts = std::array<std::uint32_t, kCodes>;
-
-std::uint32_t count_words(const PackedSequence& sequence, std::uint32_t begin, std::uint32_t end, Counts& counts) {
-    constexpr std::uint32_t kWordsInWindow = 24;
-    std::uint32_t total = 0;
-    for (const Stretch& stretch : sequence.stretches) {
-        const std::uint32_t stop = std::min(end, stretch.end);
-        for (std::uint32_t at = std::max(begin, stretch.begin); at + kWordLength <= stop; at += kWordsInWindow) {
-            const std::uint32_t words = std::min(kWordsInWindow, stop - at - kWordLength + 1);
-            const std::uint64_t window = sequence.window(at);
-            for (std::uint32_t i = 0; i < words; ++i) ++counts[window >> (2 * i) & (kCodes - 1)];
-            total += words;
-        }
-    }
-    return total;
-}
 
 /// The root of each word's expected count on both strands, if each base depended on the one before it alone.
-std::array<float, kCodes> expected_roots(const Counts& counts) {
-    std::array<float, 16> starts{};
-    for (std::size_t code = 0; code < kCodes; ++code) starts[code % 16] += static_cast<float>(counts[code]);
+std::array<float, kCodes> expected_roots(std::span<const std::uint32_t> counts) {
+    std::array<std::uint32_t, 16> starts{};
+    for (std::size_t first = 0; first < kCodes; first += 16) {
+        for (std::size_t pair = 0; pair < 16; ++pair) starts[pair] += counts[first + pair];
+    }
     std::array<float, kCodes> roots{};
     std::array<float, 4> totals{};
     for (std::size_t pair = 0; pair < 16; ++pair) {
-        roots[pair] = starts[pair] + starts[reverse_complement(pair, 2)] + 1;
+        roots[pair] = static_cast<float>(starts[pair] + starts[reverse_complement(pair, 2)] + 1);
         totals[pair % 4] += roots[pair];
     }
     std::array<float, 16> steps{};
@@ -70,6 +56,7 @@ std::vector<float> tabulate_bias() {
         }
         table.push_back(static_cast<float>(root - mean_root));
     }
+    table.push_back(0);  // For all larger counts.
     return table;
 }
 
@@ -84,20 +71,22 @@ std::vector<std::array<std::uint16_t, 2>> pair_strands() {
 
 }  // namespace
 
-std::uint32_t root_frequencies(const PackedSequence& sequence, std::uint32_t begin, std::uint32_t end,
-                               std::span<float> roots) {
+std::uint32_t root_frequencies(std::span<const std::uint32_t> counts, std::span<float> roots) {
     static const auto strands = pair_strands();
     static const auto bias = tabulate_bias();
-    Counts counts{};
-    const std::uint32_t total = count_words(sequence, begin, end, counts);
+    const std::uint32_t total = std::reduce(counts.begin(), counts.end());
     const auto expected = expected_roots(counts);
-    const float scale = 1 / std::sqrt(static_cast<float>(std::max(total, 1U)));
+    std::array<float, kWordCount> shortfalls;
     for (std::size_t word = 0; word < kWordCount; ++word) {
         const auto [forward, reverse] = strands[word];
-        const auto step = static_cast<std::uint32_t>(expected[forward] * kBiasSteps);
-        const float shortfall = step < bias.size() ? bias[step] : 0;
-        roots[word] = scale * (std::sqrt(static_cast<float>(counts[forward] + counts[reverse])) + shortfall);
+        roots[word] = static_cast<float>(counts[forward] + counts[reverse]);
+        shortfalls[word] =
+            bias[std::min<std::size_t>(static_cast<std::uint32_t>(expected[forward] * kBiasSteps), bias.size() - 1)];
     }
+    // In a loop of their own, the roots are taken a vector at a time.
+    const float scale = 1 / std::sqrt(static_cast<float>(std::max(total, 1U)));
+    for (std::size_t word = 0; word < kWordCount; ++word)
+        roots[word] = scale * (std::sqrt(roots[word]) + shortfalls[word]);
     return total;
 }
 

@@ -20,7 +20,7 @@ using Tag = hn::CappedTag<float, kTilePools>;
 using Floats = hn::Vec<Tag>;
 
 /// Within 0.006 and never falling, from the exponent's bits and a parabola through the mantissa.
-Floats rough_log(Floats value) {
+HWY_INLINE Floats rough_log(Floats value) {
     const Tag tag;
     const hn::RebindToSigned<Tag> ints;
     const auto bits = hn::BitCast(ints, value);
@@ -31,7 +31,7 @@ Floats rough_log(Floats value) {
 }
 
 /// From the point to one vector of a tile's pools.
-Floats squared_distances(std::span<const float> point, const float* columns) {
+HWY_INLINE Floats squared_distances(std::span<const float> point, const float* columns) {
     const Tag tag;
     const auto square = [&](std::size_t column) {
         const auto gap = hn::LoadU(tag, columns + column * kTilePools) - hn::Set(tag, point[column]);
@@ -92,20 +92,27 @@ class Ranking {
 public:
     using Match = NearestPools::Match;
 
-    explicit Ranking(std::span<Match> places) : places_(places) {}
+    Ranking(std::span<Match> places, float margin)
+        : places_(places), margin_(margin), bar_(places.empty() ? INFINITY : -INFINITY) {}
 
     std::span<Match> best() const { return places_.first(filled_); }
-    void offer(Match match) {
-        if (filled_ == places_.size() && (filled_ == 0 || match.fit <= places_.back().fit)) return;
+    /// What a fit must exceed to be ranked.
+    float bar() const { return bar_; }
+    void add(Match match) {
         if (std::ranges::count(best(), match.pool, &Match::pool) > 0) return;
         filled_ = std::min(filled_ + 1, places_.size());
         std::size_t place = filled_ - 1;
         for (; place > 0 && places_[place - 1].fit < match.fit; --place) places_[place] = places_[place - 1];
         places_[place] = match;
+        bar_ = places_[0].fit - margin_;
+        while (places_[filled_ - 1].fit < bar_) --filled_;
+        if (filled_ == places_.size()) bar_ = places_.back().fit;
     }
 
 private:
     std::span<Match> places_;
+    float margin_;
+    float bar_;
     std::size_t filled_ = 0;
 };
 
@@ -164,27 +171,36 @@ void NearestPools::fill_tiles(std::span<const View> pools, Cell& cell) {
 }
 
 std::span<NearestPools::Match> NearestPools::find(std::span<const View> pieces, std::size_t piece,
-                                                  std::span<Match> matches) const {
-    boost::container::small_vector<const Cell*, kProbes> cells = {&top_};
-    const auto rank = [&](std::span<Match> places) {
-        Ranking ranking(places);
+                                                  std::span<Match> matches, float margin) const {
+    const auto scan = [&](const Cell& cell, Ranking& ranking) {
         std::array<float, kTilePools> fits;
-        for (const Cell* cell : cells) {
-            const float* tile = cell->tiles.data();
-            for (std::size_t i = 0; i < cell->pools.size(); ++i) {
-                if (i % kTilePools == 0) tile = HWY_DYNAMIC_DISPATCH(fit_tile)(pieces, piece, tile, fits.data());
-                ranking.offer({cell->pools[i], fits[i % kTilePools]});
+        const float* tile = cell.tiles.data();
+        for (std::size_t first = 0; first < cell.pools.size(); first += kTilePools) {
+            tile = HWY_DYNAMIC_DISPATCH(fit_tile)(pieces, piece, tile, fits.data());
+            for (std::size_t lane = 0; lane < std::min(kTilePools, cell.pools.size() - first); ++lane) {
+                if (fits[lane] > ranking.bar()) ranking.add({cell.pools[first + lane], fits[lane]});
             }
         }
-        return ranking.best();
     };
-    for (const Level& level : levels_) {
-        std::array<Match, kProbes> probes;
-        const auto best = rank(probes);
-        cells.clear();
-        for (const Match& probe : best) cells.push_back(&level.at(probe.pool));
+    // Each level is ranked into one of these, from the probes in the other.
+    std::array<std::array<Match, kProbes>, 2> probes;
+    const auto ranking_for = [&](std::size_t depth) {
+        return depth == levels_.size() ? Ranking(matches, margin) : Ranking(probes[depth % 2], INFINITY);
+    };
+    Ranking above = ranking_for(0);
+    scan(top_, above);
+    for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
+        Ranking ranking = ranking_for(depth + 1);
+        for (std::size_t probe = 0; probe < above.best().size(); ++probe) {
+            // Whatever fits about as well as the best so far lies near that, and so in the cells that held it.
+            const bool is_clear = probe >= kHomes && !ranking.best().empty() &&
+                                  above.best()[probe].fit < ranking.best()[0].fit - 2 * margin;
+            if (is_clear) break;
+            scan(levels_[depth].at(above.best()[probe].pool), ranking);
+        }
+        above = ranking;
     }
-    return rank(matches);
+    return above.best();
 }
 
 }  // namespace magloom

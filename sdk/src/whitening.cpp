@@ -21,21 +21,42 @@ Eigen::Map<const RowMatrix> view(const Matrix& matrix) {
     return {matrix.values.data(), static_cast<Eigen::Index>(matrix.rows), static_cast<Eigen::Index>(matrix.columns)};
 }
 
+/// Calls body(first, count) for blocks of so many rows or columns, on all threads.
+template <class Body>
+void in_blocks(Eigen::Index total, Body body) {
+    parallel_chunks(total, 32, [&](std::size_t begin, std::size_t end) {
+        body(static_cast<Eigen::Index>(begin), static_cast<Eigen::Index>(end - begin));
+    });
+}
+
+Eigen::MatrixXf product(const Eigen::MatrixXf& symmetric, const Eigen::MatrixXf& basis) {
+    Eigen::MatrixXf result(basis.rows(), basis.cols());
+    in_blocks(basis.rows(), [&](Eigen::Index first, Eigen::Index count) {
+        result.middleRows(first, count).noalias() = symmetric.middleRows(first, count) * basis;
+    });
+    return result;
+}
+
 /// The lower triangle of the sum of v v' over `count` vectors, where fill(index, v) writes one.
 template <class Fill>
 Eigen::MatrixXd scatter(std::size_t count, Eigen::Index columns, Fill fill) {
-    constexpr std::size_t kParts = 8;
-    std::vector<Eigen::MatrixXf> parts(kParts, Eigen::MatrixXf::Zero(columns, columns));
-    parallel_for(kParts, [&](std::size_t part) {
+    constexpr std::size_t kMostParts = 32;
+    std::vector<Eigen::MatrixXf> parts(std::min(kMostParts, count / (2 * kChunkRows) + 1));
+    parallel_for(parts.size(), [&](std::size_t part) {
+        parts[part].setZero(columns, columns);
+        const std::size_t end = count * (part + 1) / parts.size();
         Eigen::MatrixXf chunk;
-        for (std::size_t begin = part * kChunkRows; begin < count; begin += kParts * kChunkRows) {
-            chunk.resize(columns, static_cast<Eigen::Index>(std::min(kChunkRows, count - begin)));
+        for (std::size_t begin = count * part / parts.size(); begin < end; begin += kChunkRows) {
+            chunk.resize(columns, static_cast<Eigen::Index>(std::min(kChunkRows, end - begin)));
             for (Eigen::Index i = 0; i < chunk.cols(); ++i) fill(begin + i, chunk.col(i));
             parts[part].selfadjointView<Eigen::Lower>().rankUpdate(chunk);
         }
     });
-    Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(columns, columns);
-    for (const auto& part : parts) sum += part.cast<double>();
+    Eigen::MatrixXd sum(columns, columns);
+    in_blocks(columns, [&](Eigen::Index first, Eigen::Index width) {
+        sum.middleCols(first, width).setZero();
+        for (const auto& part : parts) sum.middleCols(first, width) += part.middleCols(first, width).cast<double>();
+    });
     return sum;
 }
 
@@ -48,7 +69,7 @@ Eigen::MatrixXf leading_subspace(const Eigen::MatrixXf& symmetric, Eigen::Index 
     Eigen::MatrixXf basis(symmetric.rows(), std::min(count + kSpareAxes, symmetric.rows()));
     for (float& value : basis.reshaped()) value = static_cast<float>(random.uniform() - 0.5);
     for (int iteration = 0; iteration < kIterations; ++iteration) {
-        const Eigen::HouseholderQR<Eigen::MatrixXf> factors(symmetric * basis);
+        const Eigen::HouseholderQR<Eigen::MatrixXf> factors(product(symmetric, basis));
         basis = factors.householderQ() * Eigen::MatrixXf::Identity(basis.rows(), basis.cols());
     }
     return basis;
@@ -105,12 +126,15 @@ Whitening learn_whitening(const Matrix& rows, std::span<const float> precisions,
     // With within = L L', the axes are L'^-1 times the leading eigenvectors of L^-1 total L'^-1.
     const Eigen::LLT<Eigen::MatrixXf> root(within.cast<float>());
     Eigen::MatrixXf whitened = (total / total_weight).cast<float>().eval().selfadjointView<Eigen::Lower>();
-    root.matrixL().solveInPlace(whitened);
-    whitened.transposeInPlace();
-    root.matrixL().solveInPlace(whitened);
+    for (int side = 0; side < 2; ++side) {
+        in_blocks(columns, [&](Eigen::Index first, Eigen::Index width) {
+            root.matrixL().solveInPlace(whitened.middleCols(first, width));
+        });
+        whitened.transposeInPlace();
+    }
     const Eigen::Index count = std::min(static_cast<Eigen::Index>(options.dimensions), columns);
     const Eigen::MatrixXf basis = leading_subspace(whitened, count);
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(basis.transpose() * (whitened * basis));
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(basis.transpose() * product(whitened, basis));
     Eigen::MatrixXf axes = basis * solver.eigenvectors();
     root.matrixU().solveInPlace(axes);
 

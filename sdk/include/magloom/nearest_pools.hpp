@@ -22,7 +22,9 @@ public:
     NearestPools(std::span<const View> pools, Rows rows);
 
     /// Fills `matches`, best first, and returns the part that it could fill. `pieces` has the views of the pools.
-    std::span<Match> find(std::span<const View> pieces, std::size_t piece, std::span<Match> matches) const;
+    /// Pools that fit worse than the best by more than `margin` are left out, which lets a clear case end sooner.
+    std::span<Match> find(std::span<const View> pieces, std::size_t piece, std::span<Match> matches,
+                          float margin = INFINITY) const;
 
 private:
     /// Some pools, in tiles. A tile holds its pools column by column, so that a piece meets them all at once.

@@ -5,6 +5,7 @@
 #include "centres.hpp"
 #include "depth_views.hpp"
 #include "magloom/artifacts/reads.hpp"
+#include "magloom/kmer_tally.hpp"
 #include "magloom/random.hpp"
 #include "outlines.hpp"
 #include "support/catch.hpp"
@@ -50,13 +51,14 @@ TEST_CASE("root frequencies equal a plain count, on either strand and around an 
     Random random(1);
     std::string bases = test::random_dna(random, 300'000);
     bases[1234] = 'N';
+    KmerTally tally(kWordLength);
     PackedBatch batch;
     batch.add(bases);
     batch.add(test::reverse_complement(bases.substr(1235)) + "N" + test::reverse_complement(bases.substr(0, 1234)));
     std::vector<float> forward(kWordCount);
     std::vector<float> reverse(kWordCount);
-    const auto total = root_frequencies(batch[0], 0, batch[0].length, forward);
-    root_frequencies(batch[1], 0, batch[1].length, reverse);
+    const auto total = root_frequencies(tally.count(batch[0]), forward);
+    root_frequencies(tally.count(batch[1]), reverse);
     CHECK(total == bases.size() - 4 - 5);
     CHECK(forward == reverse);
 
@@ -69,12 +71,13 @@ TEST_CASE("root frequencies equal a plain count, on either strand and around an 
 
 TEST_CASE("short contigs have the same mean root frequency as long ones") {
     Random random(2);
+    KmerTally tally(kWordLength);
     PackedBatch batch;
     batch.add(test::random_dna(random, 30'000));
     std::vector<float> roots(kWordCount);
     double sum = 0;
     for (std::uint32_t begin = 0; begin < 30'000; begin += 300) {
-        root_frequencies(batch[0], begin, begin + 300, roots);
+        root_frequencies(tally.count(batch[0], begin, begin + 300), roots);
         sum += std::accumulate(roots.begin(), roots.end(), 0.0);
     }
     CHECK(sum / 100 == Approx(std::sqrt(kWordCount)).epsilon(0.03));

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "magloom/artifacts/reads.hpp"
+#include "magloom/kmer_tally.hpp"
 #include "magloom/kmers.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
@@ -92,4 +93,24 @@ TEST_CASE("reads that were spilled to disk come back whole") {
     CHECK(found == expected);
     CHECK(reads.batch_of(0) == 0);
     CHECK(reads.batch_of(29) == 9);
+}
+
+TEST_CASE("a tally of any part of a sequence equals a count of its letters") {
+    const unsigned k = GENERATE(1U, 3U, 5U, 8U);
+    Random random(k);
+    std::string bases = test::random_dna(random, 12'000);
+    bases[700] = bases[703] = 'N';
+    PackedBatch batch;
+    batch.add(bases);
+    KmerTally tally(k);
+    for (const auto& [begin, end] : {std::pair(0U, UINT32_MAX), {13U, 9001U}, {690U, 720U}, {5U, 7U}}) {
+        std::vector<std::uint32_t> expected(kmer_mask(k) + 1);
+        for (std::size_t at = begin; at + k <= std::min<std::size_t>(end, bases.size()); ++at) {
+            if (bases.substr(at, k).find('N') != std::string::npos) continue;
+            std::size_t code = 0;
+            for (unsigned i = 0; i < k; ++i) code |= std::string_view("ACGT").find(bases[at + i]) << 2 * i;
+            ++expected[code];
+        }
+        CHECK(std::ranges::equal(tally.count(batch[0], begin, end), expected));
+    }
 }
