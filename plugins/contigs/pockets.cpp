@@ -5,9 +5,9 @@
 namespace magloom::contigs {
 namespace {
 
-/// In reliable links. A contig of 9 kb with one such link is as likely to stay out as to follow it.
-constexpr float kLeastReluctance = 0.1F;
-constexpr float kReluctancePerBase = 1e-4F;
+/// In reliable links. A contig of 6 kb with one such link is as likely to stay out as to follow it.
+constexpr float kLeastReluctance = 0.15F;
+constexpr float kReluctancePerBase = 1.5e-4F;
 
 }  // namespace
 

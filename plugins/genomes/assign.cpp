@@ -107,38 +107,57 @@ std::vector<Shortlist> draw_up_shortlists(const Profiles& pieces, const Profiles
     return shortlists;
 }
 
+/// Sets of pieces that share no link. Taking one set after another is the same as taking the pieces in order.
+std::vector<Members> waves_of(const Graph& links) {
+    Labels waves(links.size());
+    for (std::size_t piece = 0; piece < links.size(); ++piece) {
+        std::int32_t last = Labels::kNone;
+        for (const auto other : links.neighbours(piece)) last = std::max(last, waves.groups[other]);
+        waves.groups[piece] = last + 1;
+    }
+    return waves.members();
+}
+
+/// Gives a piece its best option, in the light of where its neighbours are now. `options` is a buffer.
+void place(std::size_t piece, float size, const Shortlist& shortlist, const Graph& links, const Scorer& scorer,
+           std::vector<Option>& options, Labels& labels) {
+    const float best_score = std::ranges::max(shortlist, {}, &Option::score).score;
+    const float doubt = kIslandOdds + size / kIslandLength;
+    // A linked bin may fit better than any on the shortlist.
+    const auto soften = [&](float score) { return -doubt * std::log1p(std::max(best_score - score, 0.0F) / doubt); };
+    options.clear();
+    for (const Option& option : shortlist) options.push_back({option.bin, soften(option.score)});
+    for (auto edge = links.offsets[piece]; edge < links.offsets[piece + 1]; ++edge) {
+        const std::int32_t bin = labels.groups[links.targets[edge]];
+        if (bin == Labels::kNone) continue;
+        auto option = std::ranges::find(options, bin, &Option::bin);
+        if (option == options.end()) option = options.insert(option, {bin, soften(scorer.score(piece, bin))});
+        option->score += links.weights[edge] * labels.confidence[links.targets[edge]];
+    }
+    const Option best = std::ranges::max(options, {}, &Option::score);
+    float total = 0;
+    for (const Option& option : options) total += std::exp(option.score - best.score);
+    labels.groups[piece] = best.bin;
+    labels.confidence[piece] = 1 / total;
+}
+
 }  // namespace
 
 void assign(const Profiles& pieces, const Graph& links, const Profiles& bins, std::span<const float> spread,
             Labels& labels) {
     const Scorer scorer(pieces, bins, spread, labels.groups);
     const auto shortlists = draw_up_shortlists(pieces, bins, scorer);
-
+    const auto waves = waves_of(links);
     labels.confidence.assign(pieces.size(), 1);
-    std::vector<Option> options;
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
-        for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
-            if (sweep > 0 && links.degree(piece) == 0) continue;
-            const float best_score = std::ranges::max(shortlists[piece], {}, &Option::score).score;
-            const float doubt = kIslandOdds + pieces.sizes[piece] / kIslandLength;
-            // A linked bin may fit better than any on the shortlist.
-            const auto soften = [&](float score) {
-                return -doubt * std::log1p(std::max(best_score - score, 0.0F) / doubt);
-            };
-            options.clear();
-            for (const Option& option : shortlists[piece]) options.push_back({option.bin, soften(option.score)});
-            for (auto edge = links.offsets[piece]; edge < links.offsets[piece + 1]; ++edge) {
-                const std::int32_t bin = labels.groups[links.targets[edge]];
-                if (bin == Labels::kNone) continue;
-                auto option = std::ranges::find(options, bin, &Option::bin);
-                if (option == options.end()) option = options.insert(option, {bin, soften(scorer.score(piece, bin))});
-                option->score += links.weights[edge] * labels.confidence[links.targets[edge]];
-            }
-            const Option best = std::ranges::max(options, {}, &Option::score);
-            float total = 0;
-            for (const Option& option : options) total += std::exp(option.score - best.score);
-            labels.groups[piece] = best.bin;
-            labels.confidence[piece] = 1 / total;
+        for (const Members& wave : waves) {
+            parallel_chunks(wave.size(), 128, [&](std::size_t begin, std::size_t end) {
+                std::vector<Option> options;
+                for (const auto piece : std::span(wave).subspan(begin, end - begin)) {
+                    if (sweep > 0 && links.degree(piece) == 0) continue;
+                    place(piece, pieces.sizes[piece], shortlists[piece], links, scorer, options, labels);
+                }
+            });
         }
     }
 }

@@ -22,12 +22,13 @@ constexpr float kOutlyingDepth = 4;
 constexpr float kShortestSampling = 2000;
 constexpr float kLongestSampling = 100'000;
 constexpr std::size_t kFewestResiduals = 30;
+constexpr std::size_t kChunkRows = 256;
 
 /// Each item's squared distance from the rest of its group, over what its variance predicts; 0 if it is most of it.
 std::vector<float> residuals(const View& items, const Labels& groups) {
     const View pools = items.pool(groups.members());
     std::vector<float> ratios(groups.size());
-    parallel_chunks(groups.size(), 2048, [&](std::size_t begin, std::size_t end) {
+    parallel_chunks(groups.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
         for (std::size_t item = begin; item < end; ++item) {
             const std::int32_t group = groups.groups[item];
             if (group == Labels::kNone || !items.knows(item)) continue;
@@ -56,10 +57,15 @@ std::vector<float> discounted_weights(const View& items, const Labels& groups, f
     return weights;
 }
 
-/// Square roots of frequencies are all equally noisy, whether a k-mer is common or rare.
+/// Square roots of frequencies are all equally noisy, whether a k-mer is common or rare. A missing one gives 0.
 Matrix roots_of(const Matrix& frequencies, Rows rows) {
-    Matrix roots = frequencies.select(rows);
-    for (float& value : roots.values) value = std::isnan(value) ? 0 : std::sqrt(value);
+    Matrix roots(rows.size(), frequencies.columns);
+    parallel_chunks(rows.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            std::ranges::transform(frequencies.row(rows[i]), roots.row(i).begin(),
+                                   [](float share) { return std::sqrt(std::max(0.0F, share)); });
+        }
+    });
     return roots;
 }
 
@@ -80,7 +86,8 @@ std::vector<std::uint32_t> choose_teachers(std::span<const std::int32_t> groups)
 
 /// Divides all variances by `scale`. Outliers widen a learned covariance, so the median item is what sets it.
 void shrink(View& items, float scale) {
-    for (float& value : items.means.values) value /= std::sqrt(scale);
+    const float factor = 1 / std::sqrt(scale);
+    for (float& value : items.means.values) value *= factor;
 }
 
 }  // namespace
@@ -140,7 +147,7 @@ void Metric::learn_composition(const Labels& groups) {
         learn_whitening(lesson.means, discounted_weights(so_far, teacher_groups, kOutlyingComposition),
                         teacher_groups.groups, {kDimensions, kSamplingVariance});
 
-    parallel_chunks(items_.size(), 256, [&](std::size_t begin, std::size_t end) {
+    parallel_chunks(items_.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
         std::vector<std::uint32_t> rows(end - begin);
         std::iota(rows.begin(), rows.end(), begin);
         std::ranges::copy(whitening.apply(roots_of(*frequencies_, rows)).values, composition.means.row(begin).begin());
