@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = ("bin_reads", "contigs", "metabcc_lr", "metamvgl", "depth", "tsne", "sequence_files")
+SCRIPTS = ("bin_reads", "contigs", "metabcc_lr", "metamvgl", "depth", "tsne", "overview")
 
 if __name__ == "__main__":
     failed = []

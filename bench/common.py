@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 PROJECT = Path(__file__).resolve().parent.parent
 MAGLOOM = PROJECT / "build/bin/magloom"
@@ -77,11 +78,26 @@ def timed(*command: Word, repeats: int = 1) -> Timing:
     return min(timings, key=lambda timing: timing.seconds)
 
 
+def shell(script: str, *files: Path) -> float:
+    """The seconds that a script takes, with the files as $1, $2 and so on."""
+    return timed("bash", "-euo", "pipefail", "-c", script, "bash", *files).seconds
+
+
+def cache_files(*files: Path) -> None:
+    """Reads them into the file cache, so that whichever program goes first does not wait for the disk."""
+    timed("cat", *files)
+
+
 def run_pipeline(pipeline: Word, out: Path, *arguments: Word, threads: int = THREADS, repeats: int = 1) -> Timing:
     timing = timed(MAGLOOM, "run", pipeline, *arguments, "-o", out, "-t", threads, repeats=repeats)
     # The peak that timed() sees is never below this script's own.
     return Timing(timing.seconds, timing.cpu_seconds,
                   json.loads((out / "run.json").read_text())["peak_memory_bytes"] / 1e6)
+
+
+def steps_of(out: Path) -> list[dict[str, Any]]:
+    steps: list[dict[str, Any]] = json.loads((out / "run.json").read_text())["steps"]
+    return steps
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -101,6 +117,11 @@ def kmc(reads: Path) -> tuple[Timing, int, int]:
                        f"{folder}/counts", folder)
         stats = json.loads(Path(folder, "stats.json").read_text())["Stats"]
     return timing, stats["#Unique_k-mers"], stats["#Total no. of k-mers"]
+
+
+def metabat_command(work: Path, contigs: Path, depth: Path) -> list[Word]:
+    return ["metabat2", "-i", contigs, "-a", depth, "-m", 1500, "--seed", 1, "-t", THREADS, "--saveCls", "--noBinOut",
+            "-o", work / "clusters"]
 
 
 def reads_of(folder: Path) -> Path:

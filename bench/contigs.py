@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import THREADS, Word, case, data, kit, output_of, print_table, run_parts, run_pipeline, score, timed
+from common import (Word, case, data, kit, metabat_command, output_of, print_table, run_parts, run_pipeline, score,
+                    timed)
 from imitate_assembly import Community, imitate
 
 GUT20 = ("gut20-spades", "gut20-megahit")
@@ -36,11 +37,6 @@ def everything(folder: Path) -> list[Word]:
 def binned(work: Path, *inputs: Word) -> Path:
     run_pipeline("refine-bins" if "--bins" in inputs else "bin-contigs", work / "out", *inputs, "--no-sequences")
     return work / "out/membership.tsv"
-
-
-def metabat_command(work: Path, contigs: Path, depth: Path) -> list[Word]:
-    return ["metabat2", "-i", contigs, "-a", depth, "-m", 1500, "--seed", 1, "-t", THREADS, "--saveCls", "--noBinOut",
-            "-o", work / "clusters"]
 
 
 def metabat(work: Path, contigs: Path, depth: Path) -> Path:
