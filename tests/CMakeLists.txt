@@ -22,6 +22,7 @@ foreach(folder IN LISTS folders)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
 target_link_libraries(test_host PRIVATE magloom_host)
+target_link_libraries(test_sdk PRIVATE PkgConfig::htslib)
 add_subdirectory(fuzz)
 add_subdirectory(host/plugins)
 
