@@ -83,23 +83,29 @@ Whitening learn_whitening(const Matrix& rows, std::span<const float> precisions,
     const Eigen::Index columns = data.cols();
     // A row in no group is a group of its own, and so adds to the scatter between groups alone.
     std::vector<std::size_t> grouped;
-    std::vector<std::size_t> loose;
-    std::int32_t group_count = 0;
-    for (std::size_t row = 0; row < rows.rows; ++row) {
-        if (precisions[row] > 0) (groups[row] < 0 ? loose : grouped).push_back(row);
-        group_count = std::max(group_count, groups[row] + 1);
-    }
-    Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(columns, group_count + 1);
-    Eigen::VectorXd weights = Eigen::VectorXd::Zero(group_count + 1);
+    std::vector<std::vector<std::size_t>> members(1);  // The first holds the rows in no group.
     for (std::size_t row = 0; row < rows.rows; ++row) {
         if (precisions[row] <= 0) continue;
-        sums.col(groups[row] + 1) +=
-            precisions[row] * data.row(static_cast<Eigen::Index>(row)).transpose().cast<double>();
-        weights[groups[row] + 1] += precisions[row];
+        members.resize(std::max<std::size_t>(members.size(), groups[row] + 2));
+        members[groups[row] + 1].push_back(row);
+        if (groups[row] >= 0) grouped.push_back(row);
     }
+    const std::vector<std::size_t>& loose = members[0];
+    const Eigen::Index group_count = std::ssize(members) - 1;
+    Eigen::MatrixXf means(columns, group_count + 1);
+    Eigen::VectorXd weights = Eigen::VectorXd::Zero(group_count + 1);
+    parallel_for(members.size(), [&](std::size_t group) {
+        Eigen::VectorXd sum = Eigen::VectorXd::Zero(columns);
+        double weight = 0;
+        for (const auto row : members[group]) {
+            sum += precisions[row] * data.row(static_cast<Eigen::Index>(row)).transpose().cast<double>();
+            weight += precisions[row];
+        }
+        weights[static_cast<Eigen::Index>(group)] = weight;
+        means.col(static_cast<Eigen::Index>(group)) = (sum / std::max(weight, 1e-30)).cast<float>();
+    });
     const double total_weight = std::max(weights.sum(), 1e-30);
-    const Eigen::VectorXf centre = (sums.rowwise().sum() / total_weight).cast<float>();
-    const Eigen::MatrixXf means = (sums * weights.cwiseMax(1e-30).cwiseInverse().asDiagonal()).cast<float>();
+    const Eigen::VectorXf centre = means * (weights / total_weight).cast<float>();
 
     const auto offset = [&](std::size_t row, const auto& mean) {
         return std::sqrt(precisions[row]) * (data.row(static_cast<Eigen::Index>(row)).transpose() - mean);
