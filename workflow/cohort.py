@@ -56,7 +56,7 @@ def read_table(path: Path) -> list[dict[str, str]]:
 def sheet_entries(magloom: str, path: str) -> list[dict[str, str]]:
     """The line, sample, title and path of each cell that names a file, as magloom reads the sheet."""
     pipeline = Path(__file__).with_name("list-sheet.json")
-    titles = ",".join(["reads", "fastq", "long_reads", *FLAG_COLUMNS])
+    titles = ",".join(["reads", "reads_1", "reads_2", "fastq", "fastq_1", "fastq_2", "long_reads", *FLAG_COLUMNS])
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run([magloom, "run", pipeline, "--sheet", Path(path).absolute(), "--columns", titles,
                                "-o", folder, "-t", "1", "-q"], stderr=subprocess.PIPE, text=True)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "magloom/concatenate.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom::assembly {
@@ -42,8 +43,7 @@ Graph contig_graph(const Assembly& assembly, Contact contact, std::size_t max_sh
         for (auto contig = static_cast<std::uint32_t>(begin); contig < end; ++contig) add_neighbours(contig, found);
         chunks[begin / kChunk] = std::move(found);
     });
-    edges.clear();
-    for (std::vector<Edge>& chunk : chunks) std::ranges::copy(std::exchange(chunk, {}), std::back_inserter(edges));
+    edges = concatenate(std::move(chunks));
     Graph graph = Graph::from_edges(contig_count, edges, Graph::Repeats::max);
     graph.name = "assembly graph";
     return graph;

@@ -1,6 +1,7 @@
 #include "headers.hpp"
 
 #include "magloom/io/sequence_reader.hpp"
+#include "magloom/name_joiner.hpp"
 #include "magloom/parallel.hpp"
 #include "text.hpp"
 
@@ -31,15 +32,31 @@ void add_header_facts(const std::string& fasta, const Items& contigs, Assembly& 
         return;
     }
     SequenceReader reader(fasta);
-    const auto record_batch = [&](const RecordBatch& batch) {
-        for (std::size_t i = 0, contig = batch.first; i < batch.records.size(); ++i, ++contig) {
-            const SequenceRecord& entry = batch.records[i];
-            if (contig < contigs.size() && entry.name() == contigs.names[contig])
+    struct Job {
+        RecordBatch batch;
+        StringTable displaced;
+    };
+    // Contigs are nearly always in the order of their file, which saves looking their names up.
+    const auto record_in_place = [&](Job& job) {
+        job.displaced = {};
+        std::size_t contig = job.batch.first;
+        for (const SequenceRecord& entry : job.batch.records) {
+            if (contig < contigs.size() && entry.name() == contigs.names[contig]) {
                 record(entry.header, contig, assembly);
+            } else {
+                job.displaced.push_back(entry.header);
+            }
+            ++contig;
         }
     };
-    ordered_pipeline<RecordBatch>([&](RecordBatch& batch) { return reader.next(batch); }, record_batch,
-                                  [](const RecordBatch& /*batch*/) {});
+    StringTable displaced;
+    ordered_pipeline<Job>([&](Job& job) { return reader.next(job.batch); }, record_in_place,
+                          [&](const Job& job) { displaced.append(job.displaced); });
+    if (displaced.size() == 0) return;
+    const NameIndex index(contigs.names);
+    for (std::size_t row = 0; row < displaced.size(); ++row) {
+        if (const auto contig = index.find(header_name(displaced[row]))) record(displaced[row], *contig, assembly);
+    }
 }
 
 }  // namespace magloom::assembly

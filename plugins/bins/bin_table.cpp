@@ -98,13 +98,10 @@ std::pair<std::size_t, std::size_t> likeness_to_names(const StringTable& column,
     return {std::ranges::count_if(distinct, [&](auto name) { return joiner && joiner->find(name); }), distinct.size()};
 }
 
-/// A header in words that are not listed: its name is unknown, its label unique, and it alone has no digit.
-bool starts_with_header(const StringTable& names, const StringTable& labels, const NameJoiner* joiner) {
+/// A header in words that are not listed: its name is unknown, and it alone has no digit.
+bool may_start_with_header(const StringTable& names, const StringTable& labels, const NameJoiner* joiner) {
     const auto has_digit = [](std::string_view text) { return text.find_first_of(kDigits) != std::string_view::npos; };
     if (names.size() < 2 || has_digit(names[0]) || has_digit(labels[0])) return false;
-    for (std::size_t row = 1; row < names.size(); ++row) {
-        if (labels[row] == labels[0]) return false;
-    }
     return joiner ? !joiner->find(names[0]) : has_digit(names[1]);
 }
 
@@ -150,8 +147,8 @@ Columns read_rows(TableReader& table, bool is_truth, const NameJoiner* joiner, L
     const std::size_t name_column = swapped ? 1 : 0;
     const StringTable& names = sample.cells[name_column];
     const StringTable& labels = sample.cells[1 - name_column];
-    const bool has_odd_header = !columns.from_header && starts_with_header(names, labels, joiner);
-    add_rows(sample, name_column, has_odd_header ? 1 : 0, listing);
+    const bool first_in_doubt = !columns.from_header && may_start_with_header(names, labels, joiner);
+    add_rows(sample, name_column, first_in_doubt ? 1 : 0, listing);
 
     struct Part {
         RawRows raw;
@@ -166,6 +163,9 @@ Columns read_rows(TableReader& table, bool is_truth, const NameJoiner* joiner, L
         listing.append(part.rows);
         widest = std::max(widest, part.raw.widest);
     });
+    // The title of a column is no other row's label.
+    if (first_in_doubt && listing.has_label(labels[0]))
+        listing.add(header_name(names[0]), sample.lengths[0], labels[0]);
     if (widest == 1 && !columns.from_header) {
         throw InputError("{}: has one column; it needs two, a name and a {}", table.path(),
                          is_truth ? "genome" : "bin");

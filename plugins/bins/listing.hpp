@@ -30,6 +30,7 @@ public:
 
     const Items& rows() const { return rows_; }
     const StringTable& labels() const { return labels_; }
+    bool has_label(std::string_view label) const { return index_.find(label).has_value(); }
     std::string_view label_of(std::size_t row) const { return labels_[label_numbers_[row]]; }
 
     /// Numbers the groups in the order of their names, so that the order of rows and files does not matter.

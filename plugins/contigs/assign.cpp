@@ -24,11 +24,7 @@ constexpr float kMinChanceAgreement = 0.05F;
 using Shortlist = std::array<std::int32_t, kShortlistSize>;
 
 std::vector<Shortlist> draw_up_shortlists(const Features& features, const Views& centres) {
-    Members known;
-    for (std::uint32_t group = 0; group < centres[kComposition].weights.size(); ++group) {
-        if (centres[kComposition].knows(group)) known.push_back(group);
-    }
-    const NearestPools index(centres, known);
+    const NearestPools index(centres, centres[kComposition].known_rows());
     std::vector<Shortlist> shortlists(features.size());
     parallel_chunks(features.size(), 512, [&](std::size_t begin, std::size_t end) {
         std::array<NearestPools::Match, kShortlistSize> matches;

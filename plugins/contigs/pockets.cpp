@@ -11,12 +11,13 @@ constexpr float kReluctancePerBase = 1.5e-4F;
 
 }  // namespace
 
-Pockets find_pockets(const Items& contigs, const Graph& links, const Labels& bins) {
+Pockets find_pockets(const Items& contigs, std::span<const std::uint8_t> circular, const Graph& links,
+                     const Labels& bins) {
     Pockets pockets{{}, Matrix(contigs.size(), 1)};
     std::vector<bool> closed(bins.group_count());
     for (std::size_t contig = 0; contig < contigs.size(); ++contig) {
         const std::string_view reason = bins.reason(contig);
-        if (reason == kCircular || reason == kKeptUnchecked) closed[bins.groups[contig]] = true;
+        if (is_chromosome(contigs, circular, contig) || reason == kKeptUnchecked) closed[bins.groups[contig]] = true;
         if (reason != kFitsNoBin) continue;
         pockets.reluctance(contig, 0) =
             kLeastReluctance + kReluctancePerBase * static_cast<float>(contigs.lengths[contig]);

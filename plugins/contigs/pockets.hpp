@@ -13,6 +13,8 @@ struct Pockets {
     Matrix reluctance;  ///< One column. The longer a contig, the surer it is that it does not fit.
 };
 
-Pockets find_pockets(const Items& contigs, const Graph& links, const Labels& bins);
+/// `circular` is empty, or has a flag for each contig.
+Pockets find_pockets(const Items& contigs, std::span<const std::uint8_t> circular, const Graph& links,
+                     const Labels& bins);
 
 }  // namespace magloom::contigs

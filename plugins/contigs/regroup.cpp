@@ -115,10 +115,7 @@ void merge_pass(const Features& features, const Links& links, std::span<const Gr
         find_start_bins(features, starts, groups[i]);
     });
     if (pass == Pass::linked) count_links(links.graph, grouping, groups);
-    Members anchored;
-    for (std::uint32_t group = 0; group < groups.size(); ++group) {
-        if (!groups[group].anchors.empty()) anchored.push_back(group);
-    }
+    const Members anchored = outlines.centres()[kComposition].known_rows();
 
     const auto gain = [&](std::uint32_t small, std::uint32_t large, float links_between) -> double {
         constexpr float kPseudoLinks = 5;
@@ -138,7 +135,7 @@ void merge_pass(const Features& features, const Links& links, std::span<const Gr
         outlines.redraw(kept, groups[kept].anchors);
         find_start_bins(features, starts, groups[kept]);
     };
-    merge_groups(grouping, {links.graph, kLoneLink, outlines.centres(), anchored, kNeighbours}, gain, merge);
+    merge_groups(grouping, {links.graph, kLoneLink, outlines.centres(), anchored, kNeighbours}, {gain, merge});
 }
 
 }  // namespace

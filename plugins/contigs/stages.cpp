@@ -93,7 +93,7 @@ struct BinContigs final : Stage {
                 100 * share);
         }
         if (pocket_links.wanted() || reluctance.wanted()) {
-            Pockets pockets = find_pockets(*items, genomes.links, result);
+            Pockets pockets = find_pockets(*items, rules.circular, genomes.links, result);
             pocket_links.set(std::move(pockets.links));
             reluctance.set(std::move(pockets.reluctance));
         }

@@ -35,12 +35,9 @@ void isolate_chromosomes(const Items& contigs, const VerdictRules& rules, Labels
     const auto origin = [&](std::size_t contig) {
         return std::pair(bins.groups[contig], rules.start != nullptr ? rules.start->groups[contig] : kNone);
     };
-    const auto is_chromosome = [&](std::size_t contig) {
-        return rules.circular[contig] != 0 && contigs.lengths[contig] >= kMinChromosome;
-    };
     Members chromosomes;
     for (std::uint32_t contig = 0; contig < rules.circular.size(); ++contig) {
-        if (is_chromosome(contig)) chromosomes.push_back(contig);
+        if (is_chromosome(contigs, rules.circular, contig)) chromosomes.push_back(contig);
     }
     std::ranges::stable_sort(chromosomes, std::greater<>(), [&](auto contig) { return contigs.lengths[contig]; });
     std::map<std::pair<std::int32_t, std::int32_t>, std::uint32_t> last_lengths;
@@ -52,14 +49,14 @@ void isolate_chromosomes(const Items& contigs, const VerdictRules& rules, Labels
         const bool may_share = group != kNone && start_bin != kNone && !is_twin;
         const auto bin = may_share ? followers.try_emplace(origin(contig), next).first->second : next;
         if (bin == next) ++next;
-        place(bins, contig, bin, kCircular);
+        place(bins, contig, bin, "complete circular genome");
         bins.confidence[contig] = 1;
     }
     std::vector<std::uint64_t> leftovers(had_chromosome.size());
     std::vector<std::size_t> left_behind;
     for (std::size_t contig = 0; contig < rules.circular.size(); ++contig) {
         const auto group = bins.groups[contig];
-        if (is_chromosome(contig) || group == kNone || !had_chromosome[group]) continue;
+        if (is_chromosome(contigs, rules.circular, contig) || group == kNone || !had_chromosome[group]) continue;
         if (const auto found = followers.find(origin(contig)); found != followers.end()) {
             bins.groups[contig] = found->second;
         } else {
@@ -150,6 +147,10 @@ void compare_with_start(const Items& contigs, const std::vector<Belief>& beliefs
 }
 
 }  // namespace
+
+bool is_chromosome(const Items& contigs, std::span<const std::uint8_t> circular, std::size_t contig) {
+    return !circular.empty() && circular[contig] != 0 && contigs.lengths[contig] >= kMinChromosome;
+}
 
 double unchecked_share(const Items& contigs, const Labels& bins) {
     double binned = 0;

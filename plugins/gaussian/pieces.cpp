@@ -63,7 +63,7 @@ Labels join_pieces(const Labels& clusters, const Matrix& composition, const Matr
         whole.composition.merge(part.composition);
         whole.log_depth += (part.log_depth - whole.log_depth) * part.composition.count / whole.composition.count;
     };
-    const auto owners = agglomerate(Graph::from_edges(pieces.size(), pairs), gain, merge);
+    const auto owners = agglomerate(Graph::from_edges(pieces.size(), pairs), {gain, merge});
 
     Labels joined(clusters.size());
     for (std::size_t row = 0; row < clusters.size(); ++row) {

@@ -87,11 +87,7 @@ private:
 using Shortlist = std::array<Option, kNearestBins + 1>;
 
 std::vector<Shortlist> draw_up_shortlists(const Profiles& pieces, const Profiles& bins, const Scorer& scorer) {
-    Members known;
-    for (std::uint32_t bin = 0; bin < bins.size(); ++bin) {
-        if (bins.composition().knows(bin)) known.push_back(bin);
-    }
-    const NearestPools index(bins.views, known);
+    const NearestPools index(bins.views, bins.composition().known_rows());
     std::vector<Shortlist> shortlists(pieces.size());
     parallel_chunks(pieces.size(), 64, [&](std::size_t begin, std::size_t end) {
         std::array<NearestPools::Match, kNearestBins> matches;

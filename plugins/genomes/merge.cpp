@@ -12,12 +12,11 @@ constexpr float kLeastLinkedOdds = 2;
 constexpr std::size_t kNeighbours = 6;
 
 void merge_clusters(Clusters& clusters, const MergeCandidates& candidates, float least_odds, Labels& labels) {
-    merge_groups(
-        labels.groups, candidates,
-        [&](std::uint32_t first, std::uint32_t second, float link) {
-            return clusters.merge_odds(first, second, link) - least_odds;
-        },
-        [&](std::uint32_t kept, std::uint32_t absorbed) { clusters.merge(kept, absorbed); });
+    const auto gain = [&](std::uint32_t first, std::uint32_t second, float link) {
+        return clusters.merge_odds(first, second, link) - least_odds;
+    };
+    const auto merge = [&](std::uint32_t kept, std::uint32_t absorbed) { clusters.merge(kept, absorbed); };
+    merge_groups(labels.groups, candidates, {gain, merge});
 }
 
 }  // namespace
@@ -33,10 +32,8 @@ void merge_similar(const Profiles& items, const Graph& links, Labels& labels) {
         Clusters clusters(items, labels.members());
         const Profiles& pools = clusters.profiles();
         if (least_size > std::ranges::max(pools.sizes)) return;
-        Members compared;
-        for (std::uint32_t cluster = 0; cluster < pools.size(); ++cluster) {
-            if (pools.sizes[cluster] >= least_size && pools.composition().knows(cluster)) compared.push_back(cluster);
-        }
+        Members compared = pools.composition().known_rows();
+        std::erase_if(compared, [&](std::uint32_t cluster) { return pools.sizes[cluster] < least_size; });
         merge_clusters(clusters,
                        {.links = links, .pools = pools.views, .compared = compared, .neighbours = kNeighbours}, 0,
                        labels);

@@ -9,6 +9,7 @@
 
 #include "chimeras.hpp"
 #include "identity.hpp"
+#include "magloom/concatenate.hpp"
 
 namespace magloom::overlaps {
 namespace {
@@ -125,15 +126,9 @@ private:
 
 Graph join(std::size_t read_count, std::vector<EdgeLists>& by_block, std::vector<Edge> EdgeLists::*list,
            std::string name) {
-    std::size_t count = 0;
-    for (const EdgeLists& block : by_block) count += (block.*list).size();
-    std::vector<Edge> edges;
-    edges.reserve(count);
-    for (EdgeLists& block : by_block) {
-        const std::vector<Edge> own = std::exchange(block.*list, {});
-        edges.insert(edges.end(), own.begin(), own.end());
-    }
-    Graph graph = Graph::from_edges(read_count, edges, Graph::Repeats::max);
+    std::vector<std::vector<Edge>> lists(by_block.size());
+    std::ranges::transform(by_block, lists.begin(), [&](EdgeLists& block) { return std::move(block.*list); });
+    Graph graph = Graph::from_edges(read_count, concatenate(std::move(lists)), Graph::Repeats::max);
     graph.name = std::move(name);
     return graph;
 }

@@ -91,7 +91,7 @@ struct MultiView final : Stage {
         for (const auto& row : section.rows) context.info("{}: {} edges, weight {}", row[0], row[1], row[2]);
         context.debug("{} rounds", result.rounds);
         if (result.approximated > 0) context.info("{} items were solved approximately", result.approximated);
-        if (list.size() > 1) context.report(section);
+        if (list.size() > 1 || !reluctance) context.report(section);
         spread.set(with_verdicts(*bins, result.verdicts, *min_confidence));
         std::vector<std::uint32_t> items(bins->size());
         std::iota(items.begin(), items.end(), 0);

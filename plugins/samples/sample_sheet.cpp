@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <map>
 
 #include "magloom/io/table_reader.hpp"
 #include "magloom/sample_names.hpp"
@@ -12,11 +13,11 @@
 namespace magloom::samples {
 namespace {
 
-/// "longreads" for "Long reads 2". Other marks stay, since "# reads" stands over counts.
+/// "longreads2" for "Long reads 2". Other marks stay, since "# reads" stands over counts.
 std::string plain_title(std::string_view title) {
     std::string word;
     for (const unsigned char letter : title) {
-        if (std::isdigit(letter) != 0 || letter == ' ' || letter == '-' || letter == '_') continue;
+        if (letter == ' ' || letter == '-' || letter == '_') continue;
         word += static_cast<char>(std::tolower(letter));
     }
     return word;
@@ -123,16 +124,22 @@ std::vector<SheetEntry> read_sheet_columns(const std::string& path, const std::v
     }
 
     std::vector<SheetEntry> entries;
+    std::map<std::string, std::uint64_t> first_lines;
     while (table.next()) {
         const std::vector<std::size_t> columns = layout.filled_columns(table);
         if (table.size() > header.size()) table.fail("has more cells than the header");
-        if (columns.empty())
-            table.fail("sample {} has no files under {}", excerpt(table[*sample]), fmt::join(titles, ", "));
+        first_lines.try_emplace(std::string(table[*sample]), table.line_number());
         for (const std::size_t column : columns) {
             if (!is_there(path, table[column])) refuse_missing(table, column);
             entries.push_back(
                 {table.line_number(), std::string(table[*sample]), header[column], beside(path, table[column])});
         }
+    }
+    for (const SheetEntry& entry : entries) first_lines.erase(entry.sample);
+    if (!first_lines.empty()) {
+        const auto& [name, line] = *first_lines.begin();
+        throw InputError("{}, line {}: sample {} has no files under {}", path, line, excerpt(name),
+                         fmt::join(titles, ", "));
     }
     return entries;
 }

@@ -22,8 +22,8 @@ struct SheetEntry {
     std::string path;
 };
 
-/// The files and folders under these titles, in a sheet that has a header. Case, numbers and spacing do not count, so
-/// "reads" finds "Reads 1" and "reads_2".
+/// The files and folders under these titles, in a sheet that has a header. Case and spacing do not count, so
+/// "reads_1" finds "Reads 1" and "reads1".
 std::vector<SheetEntry> read_sheet_columns(const std::string& path, const std::vector<std::string>& titles);
 
 }  // namespace magloom::samples

@@ -44,7 +44,7 @@ struct List final : Stage {
     Param<std::vector<std::string>> columns{
         this,
         "columns",
-        "The titles over files or folders. Case and numbers do not count, so 'reads' finds 'Reads 2'.",
+        "The titles over files or folders. Case and spacing do not count, so 'reads_2' finds 'Reads 2'.",
         {.required = true}};
     ResultFile listing{this, "sheet.tsv", "The line, sample, title and path of each cell under those titles."};
 

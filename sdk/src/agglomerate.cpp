@@ -23,8 +23,8 @@ struct Tie {
 /// Each round costs only as much as the clusters that it changes, and their neighbours.
 class Agglomeration {
 public:
-    explicit Agglomeration(const Graph& candidates)
-        : ties_(candidates.size()), owners_(candidates.size()), states_(candidates.size(), State::grown) {
+    Agglomeration(const Graph& candidates, const MergeRule& rule)
+        : rule_(rule), ties_(candidates.size()), owners_(candidates.size()), states_(candidates.size(), State::grown) {
         std::iota(owners_.begin(), owners_.end(), 0);
         favourites_ = grown_ = touched_ = owners_;
         for_each(touched_, [&](std::uint32_t vertex) {
@@ -35,11 +35,11 @@ public:
     }
 
     /// Returns false if there was nothing to merge.
-    bool merge_round(const MergeGain& gain, const MergeAction& merge) {
-        for_each(grown_, [&](std::uint32_t cluster) { appraise(cluster, gain); });
+    bool merge_round() {
+        for_each(grown_, [&](std::uint32_t cluster) { appraise(cluster); });
         for_each(touched_, [&](std::uint32_t cluster) { choose_favourite(cluster); });
         pair_off();
-        for_each(grown_, [&](std::uint32_t cluster) { grow(cluster, gain, merge); });
+        for_each(grown_, [&](std::uint32_t cluster) { grow(cluster); });
         for_each(grown_, [&](std::uint32_t cluster) { rename_ties(cluster); });
         touch_neighbours();
         return !grown_.empty();
@@ -63,10 +63,10 @@ private:
     }
 
     /// One end of a tie works out its gain for both.
-    void appraise(std::uint32_t cluster, const MergeGain& gain) {
+    void appraise(std::uint32_t cluster) {
         for (Tie& tie : ties_[cluster]) {
             if (states_[tie.other] == State::grown && tie.other < cluster) continue;
-            tie.gain = gain(cluster, tie.other, tie.weight);
+            tie.gain = rule_.gain(cluster, tie.other, tie.weight);
             std::ranges::lower_bound(ties_[tie.other], cluster, {}, &Tie::other)->gain = tie.gain;
         }
     }
@@ -111,11 +111,11 @@ private:
         return suitors;
     }
 
-    void grow(std::uint32_t cluster, const MergeGain& gain, const MergeAction& merge) {
+    void grow(std::uint32_t cluster) {
         const std::vector<Tie> suitors = suitors_of(cluster);
         std::set<std::uint32_t> parts = {cluster};
         const auto take = [&](std::uint32_t other) {
-            merge(cluster, other);
+            rule_.merge(cluster, other);
             owners_[other] = cluster;
             parts.insert(other);
             std::ranges::copy(std::exchange(ties_[other], {}), std::back_inserter(ties_[cluster]));
@@ -124,7 +124,7 @@ private:
         for (const Tie& suitor : suitors) {
             float weight = 0;
             for (const Tie& tie : ties_[suitor.other]) weight += parts.contains(tie.other) ? tie.weight : 0;
-            if (gain(cluster, suitor.other, weight) > 0) take(suitor.other);
+            if (rule_.gain(cluster, suitor.other, weight) > 0) take(suitor.other);
         }
     }
 
@@ -157,6 +157,7 @@ private:
         for_each(std::span(touched_).subspan(grown_.size()), [&](std::uint32_t cluster) { rename_ties(cluster); });
     }
 
+    const MergeRule& rule_;
     std::vector<std::vector<Tie>> ties_;  ///< Sorted by `other`.
     Clusters owners_;                     ///< The cluster that absorbed each, or itself.
     std::vector<State> states_;
@@ -167,9 +168,9 @@ private:
 
 }  // namespace
 
-std::vector<std::uint32_t> agglomerate(const Graph& candidates, const MergeGain& gain, const MergeAction& merge) {
-    Agglomeration agglomeration(candidates);
-    while (agglomeration.merge_round(gain, merge)) {
+std::vector<std::uint32_t> agglomerate(const Graph& candidates, const MergeRule& rule) {
+    Agglomeration agglomeration(candidates, rule);
+    while (agglomeration.merge_round()) {
     }
     return std::move(agglomeration).last_clusters();
 }

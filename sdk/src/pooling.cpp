@@ -17,6 +17,14 @@ float squared_distance(std::span<const float> first, std::span<const float> seco
     return (vector_of(first) - vector_of(second)).squaredNorm();
 }
 
+Members View::known_rows() const {
+    Members rows;
+    for (std::uint32_t row = 0; row < weights.size(); ++row) {
+        if (knows(row)) rows.push_back(row);
+    }
+    return rows;
+}
+
 View View::blank(std::size_t rows) const {
     return {Matrix(rows, means.columns), std::vector<float>(rows), scatter, drift, say};
 }

@@ -77,13 +77,12 @@ Halves bisect(std::span<const View> pieces, const Members& members, Random& rand
     return is_lopsided(halves) ? cut_in_the_middle(members) : halves;
 }
 
-void merge_groups(std::vector<std::int32_t>& groups, const MergeCandidates& candidates, const MergeGain& gain,
-                  const MergeAction& merge) {
+void merge_groups(std::vector<std::int32_t>& groups, const MergeCandidates& candidates, const MergeRule& rule) {
     const Graph linked = candidates.links.contract(groups);
     std::vector<Edge> pairs = nearest_pairs(candidates.pools, candidates.compared, candidates.neighbours);
     std::ranges::copy_if(linked.edges(), std::back_inserter(pairs),
                          [&](const Edge& edge) { return edge.weight > candidates.least_link; });
-    const auto owners = agglomerate(Graph::from_edges(linked.size(), pairs), gain, merge);
+    const auto owners = agglomerate(Graph::from_edges(linked.size(), pairs), rule);
 
     Labels merged;
     merged.groups = std::move(groups);

@@ -53,6 +53,7 @@ struct View {
     float say = 1;    ///< A factor on this view's log likelihoods, where they are added to those of others.
 
     bool knows(std::size_t row) const { return !weights.empty() && weights[row] > 0; }
+    Members known_rows() const;
     float variance(std::size_t row) const { return 1 / weights[row]; }
     Residual residual(std::size_t row, const View& pools, std::size_t pool) const {
         return {squared_distance(means.row(row), pools.means.row(pool)), pools.variance(pool)};

@@ -28,7 +28,6 @@ struct MergeCandidates {
 
 /// Merges groups by agglomerate(), and numbers those that remain without gaps. `groups` has each piece's group, or
 /// Labels::kNone.
-void merge_groups(std::vector<std::int32_t>& groups, const MergeCandidates& candidates, const MergeGain& gain,
-                  const MergeAction& merge);
+void merge_groups(std::vector<std::int32_t>& groups, const MergeCandidates& candidates, const MergeRule& rule);
 
 }  // namespace magloom

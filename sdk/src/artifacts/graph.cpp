@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "magloom/concatenate.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom {
@@ -143,13 +144,8 @@ Graph Graph::contract(std::span<const std::int32_t> groups) const {
         }
         chunks[begin / kChunk] = std::move(found);
     });
-    std::vector<Edge> edges;
-    for (auto& chunk : chunks) {
-        edges.insert(edges.end(), chunk.begin(), chunk.end());
-        chunk = std::vector<Edge>();
-    }
     const std::int32_t last_group = size() == 0 ? -1 : std::max(std::ranges::max(groups.first(size())), -1);
-    return from_edges(last_group + 1, edges);
+    return from_edges(last_group + 1, concatenate(std::move(chunks)));
 }
 
 Graph Graph::select(Rows vertices) const {

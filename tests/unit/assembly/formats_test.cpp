@@ -113,10 +113,10 @@ TEST_CASE("headers give coverage and circles") {
     const TempDir folder;
     const Contigs contigs({"NODE_1_length_1_cov_2.5", "k99_1", "ctg4", "s1.ctg000002c", "x"}, Words(5, "A"));
     Assembly facts = without_graph(5);
-    add_header_facts(folder.write("contigs.fa",
-                                  ">NODE_1_length_1_cov_2.5\nA\n>k99_1 flag=3 multi=4.0 len=1\nA\n"
-                                  ">ctg4 length=1 coverage=6 circular=no\nA\n>s1.ctg000002c\nA\n>x\nA\n"),
-                     contigs.items, facts);
+    const std::string first = ">NODE_1_length_1_cov_2.5\nA\n>k99_1 flag=3 multi=4.0 len=1\nA\n";
+    const std::string rest = ">ctg4 length=1 coverage=6 circular=no\nA\n>s1.ctg000002c\nA\n>x\nA\n";
+    const bool in_order = GENERATE(true, false);
+    add_header_facts(folder.write("contigs.fa", in_order ? first + rest : rest + first), contigs.items, facts);
     CHECK(facts.circular == std::vector<std::uint8_t>{0, 1, 0, 1, 0});
     CHECK(std::vector(facts.coverage.begin(), facts.coverage.begin() + 3) == std::vector<float>{2.5, 4, 6});
     CHECK(std::isnan(facts.coverage[4]));

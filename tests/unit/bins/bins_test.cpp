@@ -128,3 +128,13 @@ TEST_CASE("a table of many parts keeps the columns that its start had") {
     CHECK_THROWS_WITH(bins_of(table + "@@SEQUENCEID\tBINID\n", contigs),
                       Catch::Contains("line 20001: a second sample"));
 }
+
+TEST_CASE("a first row without digits is no header if its label recurs, however far down") {
+    const bool recurs = GENERATE(false, true);
+    std::string table = "chromosome\tEcoli\n";
+    for (int row = 0; row < 6000; ++row) table += fmt::format("c{}\tother\n", row);
+    if (recurs) table += "plasmid1\tEcoli\n";
+    Words notes;
+    const Listing listing = read_table(test::TempDir().write("truth", table), nullptr, {.is_truth = true}, notes);
+    CHECK(listing.rows.size() == (recurs ? 6002 : 6000));
+}

@@ -114,9 +114,9 @@ TEST_CASE("a bin is not flooded along links into scraps of a genome that has no 
 
 TEST_CASE("an island of foreign sequence is filled in by the propagator, but not a stranger") {
     Community community = four_genomes();
-    const auto island = community.add(0, 9, {60, 15}, 3, 1500);
+    const auto island = community.add(0, 9, {60, 15}, 2, 1500);
     const auto stranger = community.add(kNone, 8, {3, 3}, 15, 9000);
-    std::vector<Edge> chain = {{10, island}, {island + 2, 11}, {2 * kContigsEach, stranger}};
+    std::vector<Edge> chain = {{10, island}, {island + 1, 11}, {2 * kContigsEach, stranger}};
     for (std::uint32_t contig = 1; contig < community.truth.size(); ++contig) {
         if (contig != island && contig != stranger && (contig % kContigsEach != 0))
             chain.push_back({contig - 1, contig});

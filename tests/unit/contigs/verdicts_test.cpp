@@ -57,9 +57,12 @@ TEST_CASE("a starting bin that cannot be judged is kept as it was") {
 TEST_CASE("pockets lead neither to a complete genome nor through an unsure contig") {
     const Items contigs = test::items_of_lengths({900'000, 900'000, 800, 800, 800});
     const std::vector<std::uint8_t> circular = {1, 0, 0, 0, 0};
-    const Labels bins =
-        pass_verdicts(contigs, {{0, 1}, {1, 1}, {kNone, 1}, {kNone, 1}, {1, 0.3F}}, {0.5F, 200'000, circular});
+    Labels start(5);
+    start.groups[0] = 0;
+    const bool has_start = GENERATE(false, true);
+    const VerdictRules rules{0.5F, 200'000, circular, has_start ? &start : nullptr};
+    const Labels bins = pass_verdicts(contigs, {{0, 1}, {1, 1}, {kNone, 1}, {kNone, 1}, {1, 0.3F}}, rules);
     const Graph links = Graph::from_edges(5, std::vector<Edge>{{0, 1}, {0, 2}, {1, 2}, {2, 3}, {3, 4}, {1, 4}});
-    CHECK(find_pockets(contigs, links, bins).links.targets ==
+    CHECK(find_pockets(contigs, circular, links, bins).links.targets ==
           Graph::from_edges(5, std::vector<Edge>{{1, 2}, {2, 3}}).targets);
 }

@@ -84,8 +84,10 @@ TEST_CASE("the columns of given titles are listed, folders too") {
         }
         return text;
     };
-    CHECK(listed("Long reads 1;Sample;assembly;# long reads\na.fa;x;NA;7\n\n;y;spades;8\n") ==
-          "2 x long_reads /a.fa;4 y assembly /spades;");
+    CHECK(
+        listed("Long reads;Sample;assembly;# long reads;assembly 2019\na.fa;x;NA;7;no\n\n;y;spades;8;no\n;x;;9;no\n") ==
+        "2 x long_reads /a.fa;4 y assembly /spades;");
+    CHECK_THROWS_WITH(listed("sample,assembly\nx,spades\ny,NA\n"), Catch::Contains("line 3: sample y has no files"));
     CHECK_THROWS_WITH(listed("x,a.fa\n"), Catch::Contains("needs a header"));
     CHECK_THROWS_WITH(listed("sample,assembly\nx,lost\n"), Catch::Contains("line 2: there is no file"));
     CHECK_THROWS_WITH(listed("sample,assembly\nx,spades\ny,spades,a.fa\nz,spades\n"),

@@ -50,12 +50,12 @@ TEST_CASE("agglomeration equals a search of all pairs") {
         edge.weight = static_cast<float>(random.uniform());
     }
     std::vector<double> sizes(kCount, 1);
-    const auto found = agglomerate(
-        Graph::from_edges(kCount, edges),
-        [&](std::uint32_t first, std::uint32_t second, float weight) {
-            return worth(weight, sizes[first], sizes[second]);
-        },
-        [&](std::uint32_t kept, std::uint32_t absorbed) { sizes[kept] += sizes[absorbed]; });
+    const auto found =
+        agglomerate(Graph::from_edges(kCount, edges),
+                    {[&](std::uint32_t first, std::uint32_t second, float weight) {
+                         return worth(weight, sizes[first], sizes[second]);
+                     },
+                     [&](std::uint32_t kept, std::uint32_t absorbed) { sizes[kept] += sizes[absorbed]; }});
 
     const auto expected = slow_agglomerate(kCount, edges);
     for (std::uint32_t i = 0; i < kCount; ++i) {
@@ -71,9 +71,9 @@ TEST_CASE("a long chain of equal gains ends as one cluster, with the same name a
     const auto clusters = [&](unsigned threads) {
         std::vector<std::uint32_t> found;
         with_threads(threads, [&] {
-            found = agglomerate(
-                Graph::from_edges(kCount, chain), [](std::uint32_t, std::uint32_t, float weight) { return weight; },
-                [](std::uint32_t, std::uint32_t) {});
+            found = agglomerate(Graph::from_edges(kCount, chain),
+                                {[](std::uint32_t, std::uint32_t, float weight) { return weight; },
+                                 [](std::uint32_t, std::uint32_t) {}});
         });
         return found;
     };
@@ -86,13 +86,12 @@ TEST_CASE("a hub takes its leaves without appraising them all for each, and stop
     for (std::uint32_t leaf = 1; leaf <= kLeaves; ++leaf) star.push_back({0, leaf, static_cast<float>(leaf)});
     std::atomic<std::size_t> appraisals = 0;
     std::size_t taken = 0;
-    const auto found = agglomerate(
-        Graph::from_edges(kLeaves + 1, star),
-        [&](std::uint32_t, std::uint32_t, float weight) {
-            ++appraisals;
-            return taken < 2000 ? weight : 0;
-        },
-        [&](std::uint32_t, std::uint32_t) { ++taken; });
+    const auto found =
+        agglomerate(Graph::from_edges(kLeaves + 1, star), {[&](std::uint32_t, std::uint32_t, float weight) {
+                                                               ++appraisals;
+                                                               return taken < 2000 ? weight : 0;
+                                                           },
+                                                           [&](std::uint32_t, std::uint32_t) { ++taken; }});
     CHECK(appraisals < 32 * kLeaves);
     CHECK(std::ranges::count(std::span(found).last(2000), found[0]) == 2000);
     CHECK(std::ranges::count(found, found[0]) == 2001);

@@ -142,8 +142,7 @@ TEST_CASE("groups merge only with their nearest or along strong enough links") {
     const std::vector pools = {view_of(1, {0, 1, 50, 52, 200, 300}, std::vector<float>(6, 1))};
     const Graph links = Graph::from_edges(8, std::vector<Edge>{{3, 4}, {3, 6}, {0, 5}, {0, 7, 9}});
     std::vector<std::int32_t> groups = {0, 1, 2, 3, 4, 5, 4, Labels::kNone};
-    merge_groups(
-        groups, {.links = links, .least_link = 1, .pools = pools, .compared = first_rows(4), .neighbours = 1},
-        [](std::uint32_t, std::uint32_t, float) { return 1.0; }, [](std::uint32_t, std::uint32_t) {});
+    merge_groups(groups, {.links = links, .least_link = 1, .pools = pools, .compared = first_rows(4), .neighbours = 1},
+                 {[](std::uint32_t, std::uint32_t, float) { return 1.0; }, [](std::uint32_t, std::uint32_t) {}});
     CHECK(groups == std::vector<std::int32_t>{0, 0, 1, 1, 1, 2, 1, Labels::kNone});
 }
