@@ -36,9 +36,8 @@ void move_all(const fs::path& from, const fs::path& to) {
 template <class Names>
 void remove_emptied_folders(const fs::path& root, const Names& names) {
     std::set<fs::path> folders;
-    for (const fs::path name : names) {
-        if (name.has_parent_path()) folders.insert(name.parent_path());
-    }
+    for (const std::string& name : names) folders.insert(fs::path(name).parent_path());
+    folders.erase("");
     for (const fs::path& folder : folders) rmdir((root / folder).c_str());
 }
 

@@ -1,16 +1,15 @@
 // Loaded with LD_PRELOAD. It counts the calls that change a file system, and FAULT strikes at call number FAULT_AT:
 // a signal's number, "refusal" for one call that fails, or "full" for a disk that has no room from then on.
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
-#include <cstddef>
+#include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-
-// Their headers would also declare the functions below, in ways that differ between systems.
-extern "C" long syscall(long number, ...) noexcept;
-extern "C" int raise(int signal) noexcept;
 
 namespace {
 
@@ -23,7 +22,7 @@ bool fails(bool needs_room) {
     if (past == 0) syscall(SYS_write, 2, "struck\n", 7);
     if (std::strcmp(fault, "full") == 0) return errno = ENOSPC, needs_room && past >= 0;
     if (std::strcmp(fault, "refusal") == 0) return errno = EACCES, past == 0;
-    if (past == 0) raise(std::atoi(fault));
+    if (past == 0) std::raise(std::atoi(fault));
     return false;
 }
 
@@ -34,13 +33,14 @@ int change(bool needs_room, long call, Args... args) {
 
 }  // namespace
 
-extern "C" {
-
-long write(int file, const void* bytes, std::size_t size) {
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved.
+ssize_t write(int file, const void* bytes, std::size_t size) {
     return file > 2 && fails(true) ? -1 : syscall(SYS_write, file, bytes, size);
 }
-int mkdir(const char* path, unsigned mode) { return change(true, SYS_mkdir, path, mode); }
-int rename(const char* from, const char* to) { return change(false, SYS_rename, from, to); }
-int rmdir(const char* path) { return change(false, SYS_rmdir, path); }
-int unlinkat(int folder, const char* path, int flags) { return change(false, SYS_unlinkat, folder, path, flags); }
+int mkdir(const char* path, mode_t mode) noexcept { return change(true, SYS_mkdir, path, mode); }
+int rename(const char* from, const char* to) noexcept { return change(false, SYS_rename, from, to); }
+int rmdir(const char* path) noexcept { return change(false, SYS_rmdir, path); }
+int unlinkat(int folder, const char* path, int flags) noexcept {
+    return change(false, SYS_unlinkat, folder, path, flags);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
