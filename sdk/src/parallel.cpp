@@ -98,6 +98,7 @@ void run_phases(std::size_t slots, const std::function<bool(std::size_t)>& produ
     constexpr auto kInOrder = tbb::filter_mode::serial_in_order;
     // A job's exception waits for the job's turn, so that the earliest is the one passed on, whatever the threads.
     std::vector<std::exception_ptr> faults(slots);
+    FreeSlots free_slots(slots);
     const ForkAndJoin loop;
     const auto attempt = [&](std::size_t slot, const auto& work) {
         const LoopBody mark(loop);
@@ -113,9 +114,9 @@ void run_phases(std::size_t slots, const std::function<bool(std::size_t)>& produ
         if (faults[slot]) std::rethrow_exception(faults[slot]);
     };
 
-    FreeSlots free_slots(slots);
     bool more = true;
     auto chain = tbb::make_filter<void, std::size_t>(kInOrder, [&](tbb::flow_control& flow) {
+        const LoopBody mark(loop);
         const std::size_t slot = free_slots.take();
         if (std::exchange(more, false)) {
             const Turn turn(&produce);
@@ -139,6 +140,7 @@ void run_phases(std::size_t slots, const std::function<bool(std::size_t)>& produ
             chain & tbb::make_filter<std::size_t, std::size_t>(in_order ? kInOrder : tbb::filter_mode::parallel, step);
     }
     const auto leave = tbb::make_filter<std::size_t, void>(kInOrder, [&](std::size_t slot) {
+        const LoopBody mark(loop);
         pass_on_fault(slot);
         free_slots.give_back(slot);
     });
