@@ -193,10 +193,10 @@ PipelineFile read_pipeline(const std::filesystem::path& path, Problems& problems
     Members members(json, path, problems);
     members.optional("$schema", schema, as_text);
     members.optional("description", file.description, as_text);
-    members.map("inputs", "input", file.inputs, [&](auto name, const Json& value, const std::string& where) {
+    members.map("inputs", "input", file.inputs, [&](const auto& name, const Json& value, const std::string& where) {
         return read_input(name, {value, where, problems});
     });
-    members.map("options", "option", file.options, [&](auto name, const Json& value, const std::string& where) {
+    members.map("options", "option", file.options, [&](const auto& name, const Json& value, const std::string& where) {
         return read_option(name, {value, where, problems});
     });
     members.required("steps", file.steps, [&](const Json& list) { return read_steps(list, path, problems); });

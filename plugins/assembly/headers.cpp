@@ -52,7 +52,7 @@ void add_header_facts(const std::string& fasta, const Items& contigs, Assembly& 
     StringTable displaced;
     ordered_pipeline<Job>([&](Job& job) { return reader.next(job.batch); }, record_in_place,
                           [&](const Job& job) { displaced.append(job.displaced); });
-    if (displaced.size() == 0) return;
+    if (displaced.empty()) return;
     const NameIndex index(contigs.names);
     for (std::size_t row = 0; row < displaced.size(); ++row) {
         if (const auto contig = index.find(header_name(displaced[row]))) record(displaced[row], *contig, assembly);
