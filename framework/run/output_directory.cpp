@@ -69,8 +69,11 @@ void OutputDirectory::adopt_results(const std::vector<std::string>& result_names
         for (const Json& entry : result) {
             const std::string name = entry.is_string() ? entry : "";
             if (name.empty() || !stays_inside(name) || !is_taken(root_ / name)) continue;
-            if (std::ranges::any_of(result_names, [&](const std::string& pattern) { return matches(pattern, name); })) {
+            const auto pattern =
+                std::ranges::find_if(result_names, [&](const auto& each) { return matches(each, name); });
+            if (pattern != result_names.end()) {
                 earlier_files_.insert(name);
+                if (pattern->starts_with('*')) collected_files_.insert(name);
             } else {
                 others.push_back(name);
             }
@@ -83,6 +86,19 @@ void OutputDirectory::adopt_results(const std::vector<std::string>& result_names
     };
     adopt(json["files"]);
     for (const Json& result : json.value("kept_results", Json::array())) adopt(result);
+}
+
+std::vector<std::string> OutputDirectory::collected_files_that_stay() const {
+    std::vector<std::string> names;
+    std::ranges::copy_if(collected_files_, std::back_inserter(names),
+                         [&](const std::string& name) { return !is_taken(staging() / name); });
+    return names;
+}
+
+std::set<std::vector<std::string>> OutputDirectory::kept_results() const {
+    auto results = kept_results_;
+    if (auto names = collected_files_that_stay(); !names.empty()) results.insert(std::move(names));
+    return results;
 }
 
 void OutputDirectory::check_free(const std::string& name) const {
@@ -122,6 +138,7 @@ void OutputDirectory::check_not_replaced(const fs::path& input) const {
 
 void OutputDirectory::commit(const std::string& run_json) {
     for (const std::string& name : staged_files()) check_free(name);
+    for (const std::string& name : collected_files_that_stay()) earlier_files_.erase(name);
     write_file(staging() / kRunFile, run_json);
     // What remains is over in a moment.
     for (const int interruption : {SIGINT, SIGTERM, SIGHUP}) std::signal(interruption, SIG_IGN);

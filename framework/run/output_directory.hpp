@@ -14,7 +14,8 @@ namespace magloom::host {
 /// replaces the earlier result. A file is replaced or removed only if the earlier run.json lists it.
 ///
 /// An earlier result is replaced whole if this run may write most of its files. Otherwise it is of another kind, as a
-/// binning is to its evaluation, and stays.
+/// binning is to its evaluation, and stays. Files whose declared name starts with `*`, such as each sample's sketch,
+/// are a collection: each stays until a run writes one of the same name.
 class OutputDirectory {
 public:
     /// Makes the folder and locks it against other runs. `result_names` are those of the run's ResultFiles.
@@ -38,19 +39,21 @@ public:
     /// The names of what the stages wrote, sorted.
     std::vector<std::string> staged_files() const { return files_below(staging()); }
     /// The files of each earlier result that stays. run.json lists them, so that a later run can replace them.
-    const std::set<std::vector<std::string>>& kept_results() const { return kept_results_; }
+    std::set<std::vector<std::string>> kept_results() const;
     /// Puts the staged files in place of the earlier result, and then writes run.json.
     void commit(const std::string& run_json);
 
 private:
     void adopt_results(const std::vector<std::string>& result_names);
+    std::vector<std::string> collected_files_that_stay() const;
 
     std::filesystem::path root_;
     bool created_;
     FolderLock lock_;
     std::filesystem::path work_;
     Replacement replacement_;
-    std::set<std::string> earlier_files_;  ///< Those that this run replaces.
+    std::set<std::string> earlier_files_;    ///< Those that this run may replace.
+    std::set<std::string> collected_files_;  ///< Those of them that belong to a collection.
     std::set<std::vector<std::string>> kept_results_;
 };
 

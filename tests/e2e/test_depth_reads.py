@@ -85,3 +85,12 @@ def test_a_file_that_a_sheet_lists_twice_is_refused(tmp_path, contigs):
     write_mates(tmp_path / "skin", SKIN)
     (tmp_path / "sheet.tsv").write_text("skin\tskin_R1.fastq\ngut\t./skin_R1.fastq\n")
     assert "twice" in refusal("depth", tmp_path / "out", "--contigs", contigs, "--sample-sheet", tmp_path / "sheet.tsv")
+
+
+def test_sketches_add_up_in_a_folder(tmp_path):
+    folder = tmp_path / "saved"
+    mates = write_mates(tmp_path / "skin", SKIN)
+    for sample, files in (("a", mates), ("b", mates), ("c", mates), ("a", mates[:1])):
+        log_of("sketch", folder, "--reads", *files, "--sample", sample)
+    sizes = {file.stem: file.stat().st_size for file in folder.glob("*.sketch")}
+    assert sizes["a"] < sizes["b"] == sizes["c"]
