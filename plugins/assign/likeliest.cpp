@@ -97,7 +97,7 @@ Labels likeliest(std::span<const View> views) {
     Labels labels(views[0].points->rows);
     labels.confidence.assign(labels.size(), Matrix::kMissing);
     const std::uint8_t no_profile = labels.reason_code("no profile");
-    const std::uint8_t outcome = labels.reason_code(models.bins.empty() ? "no bin was found" : "likeliest model");
+    const std::uint8_t outcome = labels.reason_code(models.bins.empty() ? "no cluster to join" : "likeliest model");
     parallel_chunks(labels.size(), 4096, [&](std::size_t begin, std::size_t end) {
         std::vector<float> point(models.means.rows), distances(models.means.columns);
         for (std::size_t item = begin; item < end; ++item) {

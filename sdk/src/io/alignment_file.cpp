@@ -9,6 +9,7 @@
 #include "bam_stream.hpp"
 #include "input_state.hpp"
 #include "magloom/error.hpp"
+#include "magloom/io/line_reader.hpp"
 
 namespace magloom {
 namespace {
@@ -36,7 +37,7 @@ std::shared_ptr<htsFile> with_decoders(std::shared_ptr<htsFile> file, unsigned t
             }};
 }
 
-Alignment describe(const bam1_t& record) {
+Alignment describe(const bam1_t& record, const std::string& path) {
     const bam1_core_t& core = record.core;
     Alignment alignment{.name = {bam_get_qname(&record), static_cast<std::size_t>(core.l_qname - core.l_extranul - 1)},
                         .flags = core.flag,
@@ -55,6 +56,10 @@ Alignment describe(const bam1_t& record) {
         if (tag && tag[0] == 'B' && tag[1] == 'I') {
             alignment.cigar_size = bam_auxB_len(tag);
             alignment.cigar_bytes = tag + 2 + sizeof(std::uint32_t);
+            // htslib checks the array's size in 32 bits, which a huge count wraps.
+            if (std::int64_t{alignment.cigar_size} * 4 > record.data + record.l_data - alignment.cigar_bytes) {
+                throw InputError("{}: the CG tag of read {} is damaged", path, excerpt(alignment.name));
+            }
         }
     }
     return alignment;
@@ -124,7 +129,7 @@ void AlignmentFile::visit_all(bool in_order, const std::function<void(const Alig
     if (handle_->format.format == bam && handle_->format.compression == bgzf) {
         return stream_bam(*handle_->fp.bgzf, file_.path(), sam_hdr_nref(header_.get()),
                           in_order ? Phase::Order::produced : Phase::Order::any,
-                          [&](const bam1_t& record) { visit(describe(record)); });
+                          [&](const bam1_t& record) { visit(describe(record, file_.path())); });
     }
     if (is_cram()) {
         // Qualities are most of a CRAM. The bases are needed to restore the NM tag.
@@ -133,7 +138,7 @@ void AlignmentFile::visit_all(bool in_order, const std::function<void(const Alig
                         SAM_SEQ | SAM_AUX);
     }
     const std::shared_ptr<bam1_t> record(bam_init1(), bam_destroy1);
-    while (next(*record)) visit(describe(*record));
+    while (next(*record)) visit(describe(*record, file_.path()));
 }
 
 }  // namespace magloom

@@ -60,5 +60,5 @@ TEST_CASE("confidence is even between two bins, and missing rows take no part") 
     CHECK(labels.reason(2) == "no profile");
 
     const Matrix none(0, 1);
-    CHECK(likeliest(std::vector<View>{{&points, &none, &none}}).reason(0) == "no bin was found");
+    CHECK(likeliest(std::vector<View>{{&points, &none, &none}}).reason(0) == "no cluster to join");
 }

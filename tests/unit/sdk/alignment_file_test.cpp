@@ -2,6 +2,7 @@
 
 #include <htslib/sam.h>
 
+#include <algorithm>
 #include <atomic>
 #include <numeric>
 
@@ -11,24 +12,35 @@
 
 using namespace magloom;
 
+namespace {
+
+/// Records of 100 bases with this CIGAR and these raw tags, each at the position of its number.
+std::string write_bam(const test::TempDir& folder, std::uint32_t count, const std::vector<std::uint32_t>& cigar,
+                      std::string_view tags = {}) {
+    std::string path = folder.path() + "/reads.bam";
+    const std::shared_ptr<htsFile> file(hts_open(path.c_str(), "wb1"), hts_close);
+    const std::shared_ptr<sam_hdr_t> header(sam_hdr_init(), sam_hdr_destroy);
+    const std::shared_ptr<bam1_t> record(bam_init1(), bam_destroy1);
+    sam_hdr_add_lines(header.get(), "@SQ\tSN:contig\tLN:100000\n", 0);
+    int status = sam_hdr_write(file.get(), header.get());
+    const std::string bases(100, 'A');
+    for (std::uint32_t i = 0; i < count && status >= 0; ++i) {
+        bam_set1(record.get(), 1, "r", 0, 0, i, 60, cigar.size(), cigar.data(), -1, -1, 0, bases.size(), bases.data(),
+                 nullptr, tags.size());
+        std::ranges::copy(tags, record->data + record->l_data);
+        record->l_data += static_cast<int>(tags.size());
+        status = sam_write1(file.get(), header.get(), record.get());
+    }
+    REQUIRE(status >= 0);
+    return path;
+}
+
+}  // namespace
+
 TEST_CASE("a BAM file of many blocks is visited whole, and in order if that is asked for") {
     constexpr std::uint32_t kRecords = 60'000;
     const test::TempDir folder;
-    const std::string path = folder.path() + "/many.bam";
-    {
-        const std::shared_ptr<htsFile> file(hts_open(path.c_str(), "wb1"), hts_close);
-        const std::shared_ptr<sam_hdr_t> header(sam_hdr_init(), sam_hdr_destroy);
-        const std::shared_ptr<bam1_t> record(bam_init1(), bam_destroy1);
-        sam_hdr_add_lines(header.get(), "@SQ\tSN:contig\tLN:100000\n", 0);
-        int status = sam_hdr_write(file.get(), header.get());
-        const std::uint32_t cigar = 100 << BAM_CIGAR_SHIFT | BAM_CMATCH;
-        const std::string bases(100, 'A');
-        for (std::uint32_t i = 0; i < kRecords && status >= 0; ++i) {
-            bam_set1(record.get(), 1, "r", 0, 0, i, 60, 1, &cigar, -1, -1, 0, bases.size(), bases.data(), nullptr, 0);
-            status = sam_write1(file.get(), header.get(), record.get());
-        }
-        REQUIRE(status >= 0);
-    }
+    const std::string path = write_bam(folder, kRecords, {bam_cigar_gen(100, BAM_CMATCH)});
     std::vector<std::int64_t> expected(kRecords);
     std::iota(expected.begin(), expected.end(), 0);
     std::vector<std::int64_t> in_order;
@@ -39,4 +51,20 @@ TEST_CASE("a BAM file of many blocks is visited whole, and in order if that is a
     });
     CHECK(in_order == expected);
     CHECK(sum == std::reduce(expected.begin(), expected.end()));
+}
+
+TEST_CASE("a CIGAR in the CG tag is used, unless the tag claims more than it holds") {
+    using namespace std::literals;
+    const test::TempDir folder;
+    const auto first_operation = [&](std::string_view tag) {
+        const std::vector<std::uint32_t> stand_in = {bam_cigar_gen(100, BAM_CSOFT_CLIP),
+                                                     bam_cigar_gen(100, BAM_CREF_SKIP)};
+        std::uint32_t found = 0;
+        AlignmentFile(InputFile(write_bam(folder, 1, stand_in, tag)), 1).for_each([&](const Alignment& read) {
+            found = read.cigar(0);
+        });
+        return found;
+    };
+    CHECK(first_operation("CGBI\1\0\0\0\x40\6\0\0"sv) == bam_cigar_gen(100, BAM_CMATCH));
+    CHECK_THROWS_WITH(first_operation("CGBI\1\0\0\x40\x40\6\0\0"sv), Catch::Contains("CG tag of read r is damaged"));
 }
