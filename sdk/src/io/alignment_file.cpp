@@ -3,6 +3,7 @@
 #include <htslib/cram.h>
 #include <htslib/sam.h>
 #include <htslib/thread_pool.h>
+#include <sys/resource.h>
 
 #include <cstdlib>
 
@@ -35,6 +36,13 @@ std::shared_ptr<htsFile> with_decoders(std::shared_ptr<htsFile> file, unsigned t
                 file.reset();
                 hts_tpool_destroy(pool.pool);
             }};
+}
+
+/// htslib reports an allocation that failed on one of its threads as it does damage.
+std::string_view memory_caveat() {
+    rlimit limit{};
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur == RLIM_INFINITY ? "" : ", unless the run is out of memory under ulimit -v";
 }
 
 Alignment describe(const bam1_t& record, const std::string& path) {
@@ -71,13 +79,13 @@ AlignmentFile::AlignmentFile(InputFile file, unsigned threads) : file_(std::move
     InputFile::State& state = *file_.state_;
     if (!file_.holds_alignments()) throw InputError("{}: is not SAM, BAM or CRAM", state.path);
     htsFile* const opened = hts_hopen(state.raw.get(), state.path.c_str(), "r");
-    if (!opened) throw InputError("{}: the header is damaged or cut short", state.path);
+    if (!opened) throw InputError("{}: the header is damaged or cut short{}", state.path, memory_caveat());
     static_cast<void>(state.raw.release());
     handle_.reset(opened, hts_close);
     if (opened->is_cram) forget_reference_addresses(opened->fp.cram);
     if (hts_check_EOF(opened) == 0) throw InputError("{}: is cut short: it has no end marker", state.path);
     header_.reset(sam_hdr_read(opened), sam_hdr_destroy);
-    if (!header_) throw InputError("{}: the header is damaged or cut short", state.path);
+    if (!header_) throw InputError("{}: the header is damaged or cut short{}", state.path, memory_caveat());
 }
 
 std::size_t AlignmentFile::reference_count() const { return sam_hdr_nref(header_.get()); }
@@ -107,8 +115,8 @@ bool AlignmentFile::next(bam1_t& record) {
     if (status < -1 || (handle_->is_bgzf && handle_->fp.bgzf->errcode != 0)) {
         const char* const other_cause = has_reference_ ? ", or was made against sequences that the contigs file lacks"
                                                        : ", or needs a reference that was not given";
-        throw InputError("{}, record {}: is damaged or cut short{}", file_.path(), records_,
-                         is_cram() ? other_cause : "");
+        throw InputError("{}, record {}: is damaged or cut short{}{}", file_.path(), records_,
+                         is_cram() ? other_cause : "", memory_caveat());
     }
     // A pipe's end marker cannot be checked in advance.
     constexpr int kCramEndedWithoutMarker = 2;
