@@ -12,7 +12,7 @@ if(MAGLOOM_SANITIZE MATCHES thread)
   set_source_files_properties(src/parallel.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DMAGLOOM_ANNOTATE_THREADS")
 endif()
 # Fused multiply-adds would round differently from one vector target to the next.
-set_source_files_properties(src/nearest_pools.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(src/nearest_pools.cpp src/row_products.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 set_target_properties(magloom_sdk PROPERTIES OUTPUT_NAME magloom EXPORT_NAME sdk SOVERSION 1)
 install(TARGETS magloom_sdk EXPORT magloom LIBRARY DESTINATION lib)
 install(DIRECTORY include/ DESTINATION include)

@@ -12,7 +12,7 @@ struct Place {
     const std::string& path;
     std::uint64_t line;
 
-    [[noreturn]] void fail(std::string_view cause) const { throw InputError("{}, line {}: {}", path, line, cause); }
+    [[noreturn]] void fail(std::string_view cause) const { refuse_line(path, line, "{}", cause); }
 };
 inline Place place_of(const LineReader& lines) { return {lines.file().path(), lines.line_number()}; }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "magloom/kmer_tally.hpp"
+#include "magloom/parallel.hpp"
 #include "magloom/whitening.hpp"
 #include "words.hpp"
 
@@ -40,8 +41,8 @@ std::vector<std::uint32_t> plan_pieces(std::span<const std::uint32_t> lengths, c
     return offsets;
 }
 
-/// A row for each word, a column for each axis. No rows if there is no contig to learn from.
-Matrix learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths, const Grouping& grouping) {
+/// Without axes if there is no contig to learn from.
+Whitening learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths, const Grouping& grouping) {
     const auto offsets = plan_pieces(lengths, grouping);
     const std::size_t piece_count = offsets.back();
     if (piece_count == 0) return {};
@@ -79,12 +80,7 @@ Matrix learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths
     });
 
     // The root of a count has a variance of 1/4.
-    const Matrix axes = learn_whitening(rows, precisions, groups, {kDimensions, 0.25}).axes;
-    Matrix by_word(kWordCount, kDimensions);
-    for (std::size_t word = 0; word < kWordCount; ++word) {
-        for (std::size_t axis = 0; axis < kDimensions; ++axis) by_word(word, axis) = axes(axis, word);
-    }
-    return by_word;
+    return learn_whitening(rows, precisions, groups, {kDimensions, 0.25});
 }
 
 }  // namespace
@@ -92,8 +88,8 @@ Matrix learn_axes(const Reads& sequences, std::span<const std::uint32_t> lengths
 void set_composition_view(Features& features, const Reads& sequences, const Grouping& grouping) {
     Matrix points = std::move(features.views[kComposition].means);  // Its memory is used again.
     features.set(kComposition, {}, {});
-    const Matrix projection = learn_axes(sequences, features.lengths, grouping);
-    if (projection.rows == 0) return;
+    const Whitening whitening = learn_axes(sequences, features.lengths, grouping);
+    if (whitening.axes.rows == 0) return;
     if (points.rows == 0) points = Matrix(features.size(), kDimensions);
     View view{std::move(points), {}, {.dimensions = kDimensions, .tail = 12}, 1 / kDriftLength};
     Noise noise{.counting = std::vector<float>(features.size(), kUnknown),
@@ -101,19 +97,15 @@ void set_composition_view(Features& features, const Reads& sequences, const Grou
                 .floor = 1 / kSaturationLength,
                 .min_floor = 0.5F / kSaturationLength};
     sequences.for_each_batch([&](std::size_t, const PackedBatch& batch) {
-        KmerTally tally(kWordLength);
-        std::array<float, kWordCount> roots{};
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            const std::uint32_t words = root_frequencies(tally.count(batch[i]), roots);
-            if (words == 0) continue;
-            std::array<float, kDimensions> point{};
-            for (std::size_t word = 0; word < kWordCount; ++word) {
-                const float* direction = projection.row(word).data();
-                for (std::size_t j = 0; j < kDimensions; ++j) point[j] += roots[word] * direction[j];
+        parallel_chunks(batch.size(), 192, [&](std::size_t begin, std::size_t end) {
+            KmerTally tally(kWordLength);
+            Matrix roots(end - begin, kWordCount);
+            for (std::size_t i = begin; i < end; ++i) {
+                const std::uint32_t words = root_frequencies(tally.count(batch[i]), roots.row(i - begin));
+                if (words > 0) noise.counting[batch.first + i] = 1 / static_cast<float>(words);
             }
-            std::ranges::copy(point, view.means.row(batch.first + i).begin());
-            noise.counting[batch.first + i] = 1 / static_cast<float>(words);
-        }
+            std::ranges::copy(whitening.apply(roots).values, view.means.row(batch.first + begin).begin());
+        });
     });
     features.set(kComposition, std::move(view), std::move(noise));
 }

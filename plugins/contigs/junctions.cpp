@@ -1,7 +1,6 @@
 #include "junctions.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace magloom::contigs {
 namespace {
@@ -9,42 +8,33 @@ namespace {
 /// An end that may run into more contigs or segments than this lies in a tangle, and says nothing.
 constexpr std::size_t kMaxAlternatives = 24;
 
-/// Sorted, distinct values for each key below a bound.
-class Lists {
-public:
-    Lists(std::size_t key_count, std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs) : offsets_(key_count + 1) {
-        std::ranges::sort(pairs);
-        pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
-        for (const auto& [key, value] : pairs) {
-            ++offsets_[key + 1];
-            values_.push_back(value);
-        }
-        std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
-    }
-    std::span<const std::uint32_t> operator[](std::uint32_t key) const {
-        return {values_.data() + offsets_[key], offsets_[key + 1] - offsets_[key]};
-    }
+/// Sorted, distinct values for each key, as a graph whose vertices are first the values and then the keys.
+struct Lists {
+    std::uint32_t value_count;
+    Graph graph = {};
 
-private:
-    std::vector<std::size_t> offsets_;
-    std::vector<std::uint32_t> values_;
+    Edge entry(std::uint32_t key, std::uint32_t value) const { return {value_count + key, value}; }
+    std::span<const std::uint32_t> operator[](std::uint32_t key) const { return graph.neighbours(value_count + key); }
 };
 
 Lists contigs_by_segment(const Assembly& assembly) {
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
-    for (std::uint32_t contig = 0; contig < assembly.contig_count(); ++contig) {
-        for (const Strand step : assembly.path(contig)) pairs.emplace_back(step.segment(), contig);
-    }
-    return {assembly.segment_count(), std::move(pairs)};
+    Lists lists{static_cast<std::uint32_t>(assembly.contig_count())};
+    const auto list = [&](std::uint32_t contig, std::vector<Edge>& entries) {
+        for (const Strand step : assembly.path(contig)) entries.push_back(lists.entry(step.segment(), contig));
+    };
+    lists.graph = Graph::gather(assembly.contig_count() + assembly.segment_count(), assembly.contig_count(), list);
+    return lists;
 }
 
 Lists successors_by_strand(const Assembly& assembly) {
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
-    for (const Link& link : assembly.links) {
-        pairs.emplace_back(link.from.code, link.to.code);
-        pairs.emplace_back(link.to.flipped().code, link.from.flipped().code);
-    }
-    return {2 * assembly.segment_count(), std::move(pairs)};
+    Lists lists{static_cast<std::uint32_t>(2 * assembly.segment_count())};
+    const auto list = [&](std::uint32_t index, std::vector<Edge>& entries) {
+        const Link& link = assembly.links[index];
+        entries.push_back(lists.entry(link.from.code, link.to.code));
+        entries.push_back(lists.entry(link.to.flipped().code, link.from.flipped().code));
+    };
+    lists.graph = Graph::gather(4 * assembly.segment_count(), assembly.links.size(), list);
+    return lists;
 }
 
 /// Walks on through segments that are in no contig. Empty in a tangle.
@@ -71,17 +61,16 @@ std::vector<std::uint32_t> contigs_ahead(Strand end, const Lists& owners, const 
 Graph junction_graph(const Assembly& assembly) {
     const Lists owners = contigs_by_segment(assembly);
     const Lists successors = successors_by_strand(assembly);
-    std::vector<Edge> edges;
-    for (std::uint32_t contig = 0; contig < assembly.contig_count(); ++contig) {
+    const auto link_ends = [&](std::uint32_t contig, std::vector<Edge>& edges) {
         const auto path = assembly.path(contig);
-        if (path.empty()) continue;
+        if (path.empty()) return;
         for (const Strand end : {path.back(), path.front().flipped()}) {
             auto others = contigs_ahead(end, owners, successors);
             std::erase(others, contig);
             for (const auto other : others) edges.push_back({contig, other, 1 / static_cast<float>(others.size())});
         }
-    }
-    Graph graph = Graph::from_edges(assembly.contig_count(), edges, Graph::Repeats::max);
+    };
+    Graph graph = Graph::gather(assembly.contig_count(), assembly.contig_count(), link_ends, Graph::Repeats::max);
     graph.name = "assembly graph";
     return graph;
 }

@@ -1,20 +1,14 @@
 #include "links.hpp"
 
 #include <algorithm>
-#include <map>
+
+#include "magloom/parallel.hpp"
 
 namespace magloom::contigs {
 namespace {
 
 constexpr std::size_t kMaxDegree = 12;
 constexpr std::size_t kMaxClassedSources = 3;
-
-/// Zero if there is no such link.
-float weight_between(const Graph& graph, std::uint32_t from, std::uint32_t to) {
-    const auto neighbours = graph.neighbours(from);
-    const auto found = std::ranges::lower_bound(neighbours, to);
-    return found != neighbours.end() && *found == to ? graph.neighbour_weights(from)[found - neighbours.begin()] : 0;
-}
 
 /// The weight that a link of each contig must exceed, so that at most kMaxDegree do.
 std::vector<float> weight_bars(const Graph& graph) {
@@ -36,40 +30,57 @@ int depth_mismatch(const View& abundance, std::uint32_t from, std::uint32_t to) 
     return std::abs(abundance.means(from, 0) - abundance.means(to, 0)) > 0.5F ? 1 : 0;
 }
 
+Graph strongest_links(std::size_t contig_count, std::span<const Graph* const> sources) {
+    std::vector<std::vector<float>> bars(sources.size());
+    std::ranges::transform(sources, bars.begin(), [](const Graph* source) { return weight_bars(*source); });
+    return Graph::gather(contig_count, contig_count, [&](std::uint32_t from, std::vector<Edge>& edges) {
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            for (auto entry = sources[i]->offsets[from]; entry < sources[i]->offsets[from + 1]; ++entry) {
+                const auto to = sources[i]->targets[entry];
+                if (from < to && sources[i]->weights[entry] > std::max(bars[i][from], bars[i][to]))
+                    edges.push_back({from, to});
+            }
+        }
+    });
+}
+
+/// Two bits for how busy the link's ends are, one for unlike depths, and three for its weight in each source.
+std::uint16_t traits_of(const Features& features, const Graph& graph, std::span<const Graph* const> sources,
+                        Edge link) {
+    const auto degree = static_cast<float>(std::max(graph.degree(link.from), graph.degree(link.to)));
+    int traits =
+        2 * (1 + clamped_log2(degree / 3, -1, 1)) + depth_mismatch(features.views[kAbundance], link.from, link.to);
+    for (const Graph* source : sources.first(std::min(sources.size(), kMaxClassedSources))) {
+        const float weight = source->weight_between(link.from, link.to);
+        traits = 8 * traits + (weight > 0 ? 4 + clamped_log2(weight, -3, 3) : 0);
+    }
+    return static_cast<std::uint16_t>(traits);
+}
+
 }  // namespace
 
 Links combine_links(const Features& features, std::span<const Graph* const> sources) {
-    std::vector<Edge> edges;
-    for (const Graph* source : sources) {
-        const auto bars = weight_bars(*source);
-        for (std::uint32_t from = 0; from < source->size(); ++from) {
-            for (auto entry = source->offsets[from]; entry < source->offsets[from + 1]; ++entry) {
-                const auto to = source->targets[entry];
-                if (from < to && source->weights[entry] > std::max(bars[from], bars[to])) edges.push_back({from, to});
-            }
-        }
-    }
     Links links;
-    links.graph = Graph::from_edges(features.size(), edges);
+    links.graph = strongest_links(features.size(), sources);
     const Graph& graph = links.graph;
-
-    std::map<std::array<int, kMaxClassedSources + 2>, std::uint16_t> class_numbers;
-    for (std::uint32_t from = 0; from < graph.size(); ++from) {
-        for (const auto to : graph.neighbours(from)) {
-            std::array<int, kMaxClassedSources + 2> traits{};
-            traits[0] = clamped_log2(static_cast<float>(std::max(graph.degree(from), graph.degree(to))) / 3, -1, 1);
-            traits[1] = depth_mismatch(features.views[kAbundance], from, to);
-            for (std::size_t source = 0; source < std::min(sources.size(), kMaxClassedSources); ++source) {
-                const float weight = weight_between(*sources[source], from, to);
-                traits[2 + source] = weight > 0 ? 4 + clamped_log2(weight, -3, 3) : 0;
+    links.classes.resize(graph.targets.size());
+    links.reverse.resize(graph.targets.size());
+    parallel_chunks(graph.size(), 1024, [&](std::size_t begin, std::size_t end) {
+        for (auto from = static_cast<std::uint32_t>(begin); from < end; ++from) {
+            for (auto entry = graph.offsets[from]; entry < graph.offsets[from + 1]; ++entry) {
+                const auto to = graph.targets[entry];
+                links.classes[entry] = traits_of(features, graph, sources, {from, to});
+                const auto back = graph.neighbours(to);
+                links.reverse[entry] = graph.offsets[to] + (std::ranges::lower_bound(back, from) - back.begin());
             }
-            const auto next = static_cast<std::uint16_t>(class_numbers.size());
-            links.classes.push_back(class_numbers.try_emplace(traits, next).first->second);
-            const auto back = graph.neighbours(to);
-            links.reverse.push_back(graph.offsets[to] + (std::ranges::lower_bound(back, from) - back.begin()));
         }
+    });
+    // Few sets of traits occur, so those that do are numbered without gaps.
+    std::vector<std::uint16_t> numbers(UINT16_MAX + 1);
+    for (std::uint16_t& kind : links.classes) {
+        if (numbers[kind] == 0) numbers[kind] = static_cast<std::uint16_t>(++links.class_count);
+        kind = numbers[kind] - 1;
     }
-    links.class_count = class_numbers.size();
     std::ranges::fill(links.graph.weights, 0.5F);
     return links;
 }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "magloom/concatenate.hpp"
 #include "magloom/parallel.hpp"
+#include "magloom/sum_repeats.hpp"
 
 namespace magloom::depth {
 namespace {
@@ -28,24 +30,12 @@ Link link_between(const Placement& first, const Placement& second) {
     return {{std::min(first.contig, second.contig), std::max(first.contig, second.contig)}, 1};
 }
 
-void sum_repeats(std::vector<Link>& sorted) {
-    std::size_t kept = 0;
-    for (const Link& link : sorted) {
-        if (kept > 0 && sorted[kept - 1].contigs == link.contigs) {
-            sorted[kept - 1].fragments += link.fragments;
-        } else {
-            sorted[kept++] = link;
-        }
-    }
-    sorted.resize(kept);
-}
-
 }  // namespace
 
 void add_links(std::vector<Link>& links, std::span<const Link> more) {
     const auto middle = links.insert(links.end(), more.begin(), more.end());
     std::ranges::inplace_merge(links, middle, {}, &Link::contigs);
-    sum_repeats(links);
+    sum_repeats(links, &Link::contigs, &Link::fragments);
 }
 
 bool Bridges::enters(const Placement& placement) const {
@@ -86,9 +76,7 @@ std::vector<Result> Bridges::for_each_fragment(Collect collect) const {
             placements.clear();
         }
     });
-    std::vector<Result> all;
-    for (const auto& part : results) all.insert(all.end(), part.begin(), part.end());
-    return all;
+    return concatenate(std::move(results));
 }
 
 std::vector<Link> Bridges::links(const Inserts& inserts, const DivergenceLimits& limits) const {
@@ -117,7 +105,7 @@ std::vector<Link> Bridges::links(const Inserts& inserts, const DivergenceLimits&
         found.erase(std::unique(own, found.end()), found.end());
     });
     std::ranges::sort(links, {}, &Link::contigs);
-    sum_repeats(links);
+    sum_repeats(links, &Link::contigs, &Link::fragments);
     return links;
 }
 

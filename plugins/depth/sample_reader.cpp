@@ -20,15 +20,43 @@ std::vector<Sample> samples_of(const Paths& paths) {
     return samples;
 }
 
+namespace {
+
+[[noreturn]] void refuse_mates(const Sample::Run& run, std::uint64_t record, const SequenceRecord* read,
+                               const SequenceRecord* mate) {
+    const auto describe = [](const SequenceRecord* one) { return one ? excerpt(one->name()) : "no read"; };
+    throw InputError(
+        "{} and {}, record {}: the mates are out of step, with {} against {}; a file is cut short, or "
+        "they were filtered separately",
+        run.file, run.mate_file.value_or(""), record + 1, describe(read), describe(mate));
+}
+
+bool is_saved(const Sample::Run& run) { return run.file.ends_with(kSketchSuffix); }
+
+}  // namespace
+
 const Sketch& Parcel::open() {
-    if (block_path_) {
-        decode_block(block_, *block_path_, sketch_);
+    if (is_saved(*run_)) {
+        decode_block(block_, run_->file, sketch_);
         return sketch_;
     }
     packed_.clear();
     sketch_.clear();
-    for (const Entry& entry : entries_) entry.batch->pack(entry.record, packed_);
-    for (std::size_t i = 0; i < entries_.size(); ++i) sketch_.add(packed_[i], entries_[i].mate);
+    const auto add = [&](const Entry& entry, Mate mate) {
+        entry.batch->pack(entry.record, packed_);
+        sketch_.add(packed_[packed_.size() - 1], mate);
+    };
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+        const Entry& entry = entries_[i];
+        if (i + 1 < entries_.size() && are_mates(entry.read()->name(), entries_[i + 1].read()->name())) {
+            add(entry, Mate::first);
+            add(entries_[++i], Mate::second);
+        } else if (run_->mate_file) {
+            refuse_mates(*run_, entry.batch->first + entry.record, entry.read(), entries_[i + 1].read());
+        } else {
+            add(entry, Mate::none);
+        }
+    }
     return sketch_;
 }
 
@@ -43,12 +71,12 @@ public:
         return ended_ ? nullptr : &batch_->records[next_];
     }
 
-    /// Gives the record that peek() showed to the parcel, and returns its length.
-    std::size_t take(Parcel& parcel, Mate mate) {
+    /// Gives the record that peek() showed to the parcel, and returns its length plus one.
+    std::size_t take(Parcel& parcel) {
         if (std::ranges::find(parcel.batches_, batch_) == parcel.batches_.end()) parcel.batches_.push_back(batch_);
-        parcel.entries_.push_back({batch_.get(), next_, mate});
+        parcel.entries_.push_back({batch_.get(), next_});
         ++taken_;
-        return batch_->records[next_++].bases.size();
+        return batch_->records[next_++].bases.size() + 1;
     }
 
     std::uint64_t taken() const { return taken_; }
@@ -94,8 +122,8 @@ bool SampleReader::next(Parcel& parcel) {
 
 bool SampleReader::fill(Parcel& parcel) {
     const Sample::Run& run = sample_.runs[run_];
-    parcel.block_path_ = run.file.ends_with(kSketchSuffix) ? &run.file : nullptr;
-    if (parcel.block_path_) {
+    parcel.run_ = &run;
+    if (is_saved(run)) {
         if (!saved_) saved_.emplace(run.file);
         return saved_->next(parcel.block_);
     }
@@ -104,32 +132,19 @@ bool SampleReader::fill(Parcel& parcel) {
         if (run.mate_file) mates_ = std::make_unique<Cursor>(*run.mate_file);
     }
     constexpr std::size_t kParcelBases = 500'000;
-    for (std::size_t bases = 0; bases < kParcelBases && (reads_->peek() || (mates_ && mates_->peek()));) {
-        bases += take_fragment(parcel) + 1;
+    for (std::size_t bases = 0; bases < kParcelBases && reads_->peek() && (!mates_ || mates_->peek());) {
+        bases += reads_->take(parcel);
+        if (mates_) bases += mates_->take(parcel);
     }
-    return !parcel.entries_.empty();
-}
-
-std::size_t SampleReader::take_fragment(Parcel& parcel) {
-    const SequenceRecord* const read = reads_->peek();
-    if (!mates_) {
-        const std::size_t bases = reads_->take(parcel, Mate::none);
-        const SequenceRecord* const following = reads_->peek();
-        if (!following || !are_mates(read->name(), following->name())) return bases;
-        parcel.entries_.back().mate = Mate::first;
-        return bases + reads_->take(parcel, Mate::second);
+    if (parcel.entries_.empty()) {
+        if (mates_ && (reads_->peek() || mates_->peek()))
+            refuse_mates(run, reads_->taken(), reads_->peek(), mates_->peek());
+        return false;
     }
-    const SequenceRecord* const mate = mates_->peek();
-    if (!read || !mate || !are_mates(read->name(), mate->name())) {
-        const auto describe = [](const SequenceRecord* record) { return record ? excerpt(record->name()) : "no read"; };
-        const Sample::Run& run = sample_.runs[run_];
-        throw InputError(
-            "{} and {}, record {}: the mates are out of step, with {} against {}; a file is cut short, or "
-            "they were filtered separately",
-            run.file, run.mate_file.value_or(""), reads_->taken() + 1, describe(read), describe(mate));
-    }
-    const std::size_t bases = reads_->take(parcel, Mate::first);
-    return bases + mates_->take(parcel, Mate::second);
+    // Interleaved mates must stay in one parcel.
+    if (!mates_ && reads_->peek() && are_mates(parcel.entries_.back().read()->name(), reads_->peek()->name()))
+        reads_->take(parcel);
+    return true;
 }
 
 }  // namespace magloom::depth

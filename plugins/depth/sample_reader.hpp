@@ -30,7 +30,7 @@ std::vector<Sample> samples_of(const Paths& paths);
 /// About a megabase of a sample, as taken from its files.
 class Parcel {
 public:
-    /// Does the work that threads can share: sketches the reads, or decodes their saved sketch.
+    /// Does the work that threads can share: pairs and sketches the reads, or decodes their saved sketch.
     const Sketch& open();
 
     /// The number of the sample's parcels before this one, which is the same for reads and for their saved sketch.
@@ -41,13 +41,14 @@ private:
     struct Entry {
         const RecordBatch* batch;
         std::uint32_t record;
-        Mate mate;
+
+        const SequenceRecord* read() const { return &batch->records[record]; }
     };
 
+    const Sample::Run* run_ = nullptr;
     std::vector<Entry> entries_;
     std::vector<std::shared_ptr<const RecordBatch>> batches_;  ///< Keeps those of the entries alive.
     std::string block_;
-    const std::string* block_path_ = nullptr;
     PackedBatch packed_;
     Sketch sketch_;
 };
@@ -64,7 +65,6 @@ public:
 private:
     class Cursor;
     bool fill(Parcel& parcel);
-    std::size_t take_fragment(Parcel& parcel);
 
     const Sample& sample_;
     Context& context_;

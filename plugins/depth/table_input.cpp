@@ -72,8 +72,7 @@ public:
                 std::transform(row.begin(), row.end(), depths, row.begin(), std::plus());
                 ++rows_[*contig];
             } else if (!std::equal(row.begin(), row.end(), depths)) {
-                throw InputError("{}, line {}: {} is listed again, with another depth", path_, line,
-                                 excerpt(part.names[i]));
+                refuse_line(path_, line, "{} is listed again, with another depth", excerpt(part.names[i]));
             }
             depths += row.size();
             starts_with_lengths_ &= row[0] == static_cast<float>(contigs_.lengths[*contig]);

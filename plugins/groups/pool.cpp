@@ -20,12 +20,6 @@ constexpr float kHomologBasesPerNat = 500;
 constexpr float kMostHomologOdds = 4;
 constexpr float kHomologDistrust = 3;
 
-float weight_between(const Graph& graph, std::uint32_t from, std::uint32_t to) {
-    const auto neighbours = graph.neighbours(from);
-    const auto found = std::ranges::lower_bound(neighbours, to);
-    return found != neighbours.end() && *found == to ? graph.neighbour_weights(from)[found - neighbours.begin()] : 0;
-}
-
 /// The mean over the group's bases, with reads in repeats capped.
 double group_depth(const Items& reads, const Matrix& depth, Rows members, double bases) {
     if (bases == 0) return 0;
@@ -95,7 +89,7 @@ Graph link_groups(const Graph& overlaps, const Graph* homologs, const Labels& gr
         const float ratio = link.weight / std::max(outside[link.from], outside[link.to]) / kHalfShare;
         // Where some reads are homologs, those that seem identical are probably in a conserved gene.
         const float trust =
-            link.weight / (link.weight + 1e-3F + kHomologDistrust * weight_between(related, link.from, link.to));
+            link.weight / (link.weight + 1e-3F + kHomologDistrust * related.weight_between(link.from, link.to));
         link.weight = kSolidLinkOdds * trust * ratio * ratio / (1 + ratio * ratio);
     }
     for (const Edge& edge : related.edges()) {

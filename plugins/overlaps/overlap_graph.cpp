@@ -9,7 +9,6 @@
 
 #include "chimeras.hpp"
 #include "identity.hpp"
-#include "magloom/concatenate.hpp"
 
 namespace magloom::overlaps {
 namespace {
@@ -126,9 +125,11 @@ private:
 
 Graph join(std::size_t read_count, std::vector<EdgeLists>& by_block, std::vector<Edge> EdgeLists::*list,
            std::string name) {
-    std::vector<std::vector<Edge>> lists(by_block.size());
-    std::ranges::transform(by_block, lists.begin(), [&](EdgeLists& block) { return std::move(block.*list); });
-    Graph graph = Graph::from_edges(read_count, concatenate(std::move(lists)), Graph::Repeats::max);
+    const auto take = [&](std::uint32_t block, std::vector<Edge>& edges) {
+        const std::vector<Edge> own = std::move(by_block[block].*list);
+        edges.insert(edges.end(), own.begin(), own.end());
+    };
+    Graph graph = Graph::gather(read_count, by_block.size(), take, Graph::Repeats::max);
     graph.name = std::move(name);
     return graph;
 }

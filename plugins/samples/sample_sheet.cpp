@@ -138,8 +138,7 @@ std::vector<SheetEntry> read_sheet_columns(const std::string& path, const std::v
     for (const SheetEntry& entry : entries) first_lines.erase(entry.sample);
     if (!first_lines.empty()) {
         const auto& [name, line] = *first_lines.begin();
-        throw InputError("{}, line {}: sample {} has no files under {}", path, line, excerpt(name),
-                         fmt::join(titles, ", "));
+        refuse_line(path, line, "sample {} has no files under {}", excerpt(name), fmt::join(titles, ", "));
     }
     return entries;
 }

@@ -53,8 +53,7 @@ struct List final : Stage {
         file.write("line\tsample\ttitle\tpath\n");
         for (const SheetEntry& entry : read_sheet_columns(sheet->files.front(), *columns)) {
             if ((entry.sample + entry.path).find_first_of("\t\n") != std::string::npos) {
-                throw InputError("{}, line {}: a name or path holds a tab or line break", sheet->files.front(),
-                                 entry.line);
+                refuse_line(sheet->files.front(), entry.line, "a name or path holds a tab or line break");
             }
             file.print("{}\t{}\t{}\t{}\n", entry.line, entry.sample, entry.title, entry.path);
         }

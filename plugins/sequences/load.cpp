@@ -53,8 +53,9 @@ struct alignas(64) Job {
     RecordBatch text;
     PackedBatch packed;
     Items items;
+    Reads stored;
 
-    void pack(std::uint32_t min_length) {
+    void pack(std::uint32_t min_length, const Reads& store) {
         packed.clear();
         items = {};
         for (std::size_t i = 0; i < text.records.size(); ++i) {
@@ -66,6 +67,8 @@ struct alignas(64) Job {
             items.gc.push_back(tally.known == 0 ? NAN : static_cast<float>(tally.gc) / static_cast<float>(tally.known));
             items.error_rates.push_back(mean_error(record.qualities));
         }
+        stored = store.new_part();
+        stored.append(packed);
     }
 };
 
@@ -107,10 +110,10 @@ struct LoadedFile {
     std::vector<std::string> replayable;
 };
 
-LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& options, Reads reads,
+LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& options, const Reads& store,
                      Context& context) {
     const std::string& path = files.files[number];
-    LoadedFile loaded{{}, std::move(reads), {path}};
+    LoadedFile loaded{{}, store.new_part(), {path}};
     std::optional<PipeCopy> copy;
     if (options.keep_pipes && is_stream(path)) {
         copy.emplace(fmt::format("{}/pipe-{:x}-{}", context.scratch_directory(), context.seed(), number));
@@ -122,14 +125,14 @@ LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& 
         context.advance(position - before);
         return reader.next(job.text);
     };
-    const auto store = [&](const Job& job) {
+    const auto collect = [&](Job& job) {
         append_items(job.items, path, loaded.items);
-        loaded.reads.append(job.packed);
+        loaded.reads.append(std::move(job.stored));
         if (copy) copy->append(job.text);
     };
     const std::size_t threads = (worker_count() + files.files.size() - 1) / files.files.size();
     ordered_pipeline<Job>(
-        read, [&](Job& job) { job.pack(options.min_length); }, store, threads);
+        read, [&](Job& job) { job.pack(options.min_length, store); }, collect, threads);
     if (copy) loaded.replayable = copy->finish();
     return loaded;
 }
@@ -171,9 +174,8 @@ Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& c
 
     // One gzip stream can be inflated by only one thread, so the files are read side by side.
     std::vector<LoadedFile> parts(files.files.size());
-    parallel_for(parts.size(), [&](std::size_t file) {
-        parts[file] = load_file(files, file, options, loaded.reads.new_part(), context);
-    });
+    parallel_for(parts.size(),
+                 [&](std::size_t file) { parts[file] = load_file(files, file, options, loaded.reads, context); });
 
     Items& items = loaded.items;
     for (std::size_t file = 0; file < files.files.size(); ++file) {

@@ -77,7 +77,7 @@ NamedMatrix read_matrix(const std::string& path) {
     read_in_parts<Part>(table, parse, [&](const Part& part) { whole.append(part); });
 
     if (const auto row = NameIndex(whole.names).first_repeat()) {
-        throw InputError("{}, line {}: the name {} occurs twice", path, whole.lines[*row], excerpt(whole.names[*row]));
+        refuse_line(path, whole.lines[*row], "the name {} occurs twice", excerpt(whole.names[*row]));
     }
     matrix.rows = whole.names.size();
     if (whole.missing_rows == matrix.rows) throw InputError("{}: no row has a number in every column", path);

@@ -8,6 +8,7 @@
 
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
+#include "magloom/sum_repeats.hpp"
 
 namespace magloom {
 namespace {
@@ -134,15 +135,7 @@ private:
         for (Tie& tie : ties) tie.other = owners_[tie.other];
         std::erase_if(ties, [&](const Tie& tie) { return tie.other == cluster; });
         if (!std::ranges::is_sorted(ties, {}, &Tie::other)) std::ranges::stable_sort(ties, {}, &Tie::other);
-        std::size_t count = 0;
-        for (const Tie& tie : ties) {
-            if (count > 0 && ties[count - 1].other == tie.other) {
-                ties[count - 1].weight += tie.weight;
-            } else {
-                ties[count++] = tie;
-            }
-        }
-        ties.resize(count);
+        sum_repeats(ties, &Tie::other, &Tie::weight);
     }
 
     void touch_neighbours() {

@@ -4,73 +4,94 @@
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
 #include <algorithm>
+#include <utility>
 
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
+#include "row_products.hpp"
 
 namespace magloom {
 namespace {
 
 using RowMatrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-constexpr std::size_t kChunkRows = 512;
 /// Keeps directions in which rows never vary, as when they sum to one, from being blown up.
-constexpr double kRidge = 0.02;
+constexpr float kRidge = 0.02F;
 
 Eigen::Map<const RowMatrix> view(const Matrix& matrix) {
     return {matrix.values.data(), static_cast<Eigen::Index>(matrix.rows), static_cast<Eigen::Index>(matrix.columns)};
 }
 
-/// Calls body(first, count) for blocks of so many rows or columns, on all threads.
+template <class Rows>
+auto block_of(Rows& rows) {
+    return RowBlock<std::remove_pointer_t<decltype(rows.data())>>{rows.data(), static_cast<std::size_t>(rows.rows()),
+                                                                  static_cast<std::size_t>(rows.cols()),
+                                                                  static_cast<std::size_t>(rows.outerStride())};
+}
+
+RowMatrix times_transposed(const RowMatrix& left, const RowMatrix& right) {
+    RowMatrix product = RowMatrix::Zero(left.rows(), right.rows());
+    add_row_products(block_of(left), block_of(right), block_of(product));
+    return product;
+}
+
+/// Calls body(first, count) for blocks of a cache line's worth of columns, on all threads.
 template <class Body>
 void in_blocks(Eigen::Index total, Body body) {
-    parallel_chunks(total, 32, [&](std::size_t begin, std::size_t end) {
+    parallel_chunks(total, 16, [&](std::size_t begin, std::size_t end) {
         body(static_cast<Eigen::Index>(begin), static_cast<Eigen::Index>(end - begin));
     });
 }
 
-Eigen::MatrixXf product(const Eigen::MatrixXf& symmetric, const Eigen::MatrixXf& basis) {
-    Eigen::MatrixXf result(basis.rows(), basis.cols());
-    in_blocks(basis.rows(), [&](Eigen::Index first, Eigen::Index count) {
-        result.middleRows(first, count).noalias() = symmetric.middleRows(first, count) * basis;
-    });
-    return result;
-}
-
-/// The lower triangle of the sum of v v' over `count` vectors, where fill(index, v) writes one.
+/// Adds v v' to the lower triangle of `sum`, for `count` vectors, where fill(index, v) writes one.
 template <class Fill>
-Eigen::MatrixXd scatter(std::size_t count, Eigen::Index columns, Fill fill) {
-    constexpr std::size_t kMostParts = 32;
-    std::vector<Eigen::MatrixXf> parts(std::min(kMostParts, count / (2 * kChunkRows) + 1));
-    parallel_for(parts.size(), [&](std::size_t part) {
-        parts[part].setZero(columns, columns);
-        const std::size_t end = count * (part + 1) / parts.size();
-        Eigen::MatrixXf chunk;
-        for (std::size_t begin = count * part / parts.size(); begin < end; begin += kChunkRows) {
-            chunk.resize(columns, static_cast<Eigen::Index>(std::min(kChunkRows, end - begin)));
-            for (Eigen::Index i = 0; i < chunk.cols(); ++i) fill(begin + i, chunk.col(i));
-            parts[part].selfadjointView<Eigen::Lower>().rankUpdate(chunk);
-        }
-    });
-    Eigen::MatrixXd sum(columns, columns);
-    in_blocks(columns, [&](Eigen::Index first, Eigen::Index width) {
-        sum.middleCols(first, width).setZero();
-        for (const auto& part : parts) sum.middleCols(first, width) += part.middleCols(first, width).cast<double>();
-    });
-    return sum;
+void add_scatter(std::size_t count, RowMatrix& sum, Fill fill) {
+    // No power of two, or the rows would compete for the same places in the cache.
+    constexpr std::size_t kAtOnce = 720;
+    RowMatrix vectors(sum.rows(), std::min(kAtOnce, count));
+    for (std::size_t done = 0; done < count; done += kAtOnce) {
+        const auto width = static_cast<Eigen::Index>(std::min(kAtOnce, count - done));
+        in_blocks(width, [&](Eigen::Index first, Eigen::Index some) {
+            Eigen::MatrixXf block(sum.rows(), some);
+            for (Eigen::Index i = 0; i < some; ++i) fill(done + first + i, block.col(i));
+            vectors.middleCols(first, some) = block;
+        });
+        const auto filled = std::as_const(vectors).leftCols(width);
+        add_row_products(block_of(filled), block_of(filled), block_of(sum), Wanted::lower);
+    }
 }
 
-/// An orthonormal basis that holds the `count` leading eigenvectors, by subspace iteration. With many columns and few
-/// axes wanted, that is several times as fast as finding them all.
-Eigen::MatrixXf leading_subspace(const Eigen::MatrixXf& symmetric, Eigen::Index count) {
+/// L^-1, where the lower triangle of `covariance` is that of L L'.
+Eigen::MatrixXf inverse_root(RowMatrix covariance) {
+    const Eigen::LLT<Eigen::Ref<RowMatrix>> in_place(covariance);
+    Eigen::MatrixXf inverse(covariance.rows(), covariance.cols());
+    in_blocks(inverse.cols(), [&](Eigen::Index first, Eigen::Index width) {
+        const Eigen::Index below = inverse.rows() - first;
+        inverse.block(0, first, first, width).setZero();
+        auto columns = inverse.block(first, first, below, width);
+        columns.setIdentity();
+        covariance.bottomRightCorner(below, below).triangularView<Eigen::Lower>().solveInPlace(columns);
+    });
+    return inverse;
+}
+
+/// Orthonormal rows that span the `count` leading eigenvectors of a symmetric matrix, by subspace iteration. With many
+/// columns and few axes wanted, that is several times as fast as finding them all.
+template <class TimesMatrix>
+RowMatrix leading_subspace(Eigen::Index columns, Eigen::Index count, TimesMatrix times_matrix) {
     constexpr Eigen::Index kSpareAxes = 16;
     constexpr int kIterations = 5;
     Random random(1);
-    Eigen::MatrixXf basis(symmetric.rows(), std::min(count + kSpareAxes, symmetric.rows()));
-    for (float& value : basis.reshaped()) value = static_cast<float>(random.uniform() - 0.5);
+    RowMatrix basis(std::min(count + kSpareAxes, columns), columns);
+    for (float& value : basis.reshaped<Eigen::RowMajor>()) value = static_cast<float>(random.uniform() - 0.5);
     for (int iteration = 0; iteration < kIterations; ++iteration) {
-        const Eigen::HouseholderQR<Eigen::MatrixXf> factors(product(symmetric, basis));
-        basis = factors.householderQ() * Eigen::MatrixXf::Identity(basis.rows(), basis.cols());
+        const Eigen::HouseholderQR<Eigen::MatrixXf> factors(times_matrix(basis).transpose());
+        in_blocks(basis.rows(), [&](Eigen::Index first, Eigen::Index height) {
+            // Later reflections leave these columns alone.
+            Eigen::MatrixXf axes = Eigen::MatrixXf::Identity(columns, columns).middleCols(first, height);
+            axes.applyOnTheLeft(factors.householderQ().setLength(first + height));
+            basis.middleRows(first, height) = axes.transpose();
+        });
     }
     return basis;
 }
@@ -110,57 +131,59 @@ Whitening learn_whitening(const Matrix& rows, std::span<const float> precisions,
     const auto offset = [&](std::size_t row, const auto& mean) {
         return std::sqrt(precisions[row]) * (data.row(static_cast<Eigen::Index>(row)).transpose() - mean);
     };
-    Eigen::MatrixXd within = scatter(grouped.size(), columns, [&](std::size_t index, auto vector) {
+    RowMatrix within = RowMatrix::Zero(columns, columns);
+    add_scatter(grouped.size(), within, [&](std::size_t index, auto vector) {
         vector = offset(grouped[index], means.col(groups[grouped[index]] + 1));
     });
-    const Eigen::MatrixXd total =
-        within + scatter(loose.size() + group_count, columns, [&](std::size_t index, auto vector) {
-            if (index < loose.size()) {
-                vector = offset(loose[index], centre);
-            } else {
-                const auto slot = static_cast<Eigen::Index>(index - loose.size() + 1);
-                vector = static_cast<float>(std::sqrt(weights[slot])) * (means.col(slot) - centre);
-            }
-        });
+    RowMatrix total = within;
+    add_scatter(loose.size() + group_count, total, [&](std::size_t index, auto vector) {
+        if (index < loose.size()) {
+            vector = offset(loose[index], centre);
+        } else {
+            const auto slot = static_cast<Eigen::Index>(index - loose.size() + 1);
+            vector = static_cast<float>(std::sqrt(weights[slot])) * (means.col(slot) - centre);
+        }
+    });
 
-    const auto freedom = static_cast<double>(std::ssize(grouped) - (weights.tail(group_count).array() > 0).count());
-    const auto prior_rows = static_cast<double>(columns);
-    within.diagonal().array() += prior_rows * options.prior_variance;
+    total.triangularView<Eigen::StrictlyUpper>() = total.transpose();
+    total /= static_cast<float>(total_weight);
+
+    const auto freedom = static_cast<float>(std::ssize(grouped) - (weights.tail(group_count).array() > 0).count());
+    const auto prior_rows = static_cast<float>(columns);
+    within.diagonal().array() += prior_rows * static_cast<float>(options.prior_variance);
     within /= freedom + prior_rows;
     within.diagonal().array() += kRidge * within.diagonal().mean();
 
     // With within = L L', the axes are L'^-1 times the leading eigenvectors of L^-1 total L'^-1.
-    const Eigen::LLT<Eigen::MatrixXf> root(within.cast<float>());
-    Eigen::MatrixXf whitened = (total / total_weight).cast<float>().eval().selfadjointView<Eigen::Lower>();
-    for (int side = 0; side < 2; ++side) {
-        in_blocks(columns, [&](Eigen::Index first, Eigen::Index width) {
-            root.matrixL().solveInPlace(whitened.middleCols(first, width));
-        });
-        whitened.transposeInPlace();
-    }
+    const RowMatrix inverse_transposed = inverse_root(std::move(within)).transpose();
+    const RowMatrix inverse = inverse_transposed.transpose();
+    const auto times_whitened = [&](const RowMatrix& vectors) {
+        return times_transposed(times_transposed(times_transposed(vectors, inverse_transposed), total), inverse);
+    };
     const Eigen::Index count = std::min(static_cast<Eigen::Index>(options.dimensions), columns);
-    const Eigen::MatrixXf basis = leading_subspace(whitened, count);
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(basis.transpose() * product(whitened, basis));
-    Eigen::MatrixXf axes = basis * solver.eigenvectors();
-    root.matrixU().solveInPlace(axes);
+    const RowMatrix basis = leading_subspace(columns, count, times_whitened);
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(times_transposed(basis, times_whitened(basis)));
+    const RowMatrix axes =
+        times_transposed(times_transposed(solver.eigenvectors().transpose(), basis.transpose()), inverse_transposed);
 
     Whitening whitening{{centre.begin(), centre.end()}, Matrix(count, rows.columns), {}};
     for (std::size_t axis = 0; axis < whitening.axes.rows; ++axis) {
-        const Eigen::Index source = axes.cols() - 1 - static_cast<Eigen::Index>(axis);
-        std::ranges::copy(axes.col(source), whitening.axes.row(axis).begin());
+        const Eigen::Index source = axes.rows() - 1 - static_cast<Eigen::Index>(axis);
+        std::ranges::copy(axes.row(source), whitening.axes.row(axis).begin());
         whitening.variances.push_back(std::max(solver.eigenvalues()[source], 0.0F));
     }
     return whitening;
 }
 
 Matrix Whitening::apply(const Matrix& rows) const {
+    constexpr std::size_t kChunkRows = 256;
     Matrix mapped(rows.rows, axes.rows);
     const Eigen::Map<const Eigen::RowVectorXf> origin(centre.data(), std::ssize(centre));
     parallel_chunks(rows.rows, kChunkRows, [&](std::size_t begin, std::size_t end) {
         const auto count = static_cast<Eigen::Index>(end - begin);
         const RowMatrix centred = view(rows).middleRows(static_cast<Eigen::Index>(begin), count).rowwise() - origin;
-        Eigen::Map<RowMatrix>(mapped.row(begin).data(), count, view(axes).rows()).noalias() =
-            centred * view(axes).transpose();
+        add_row_products(block_of(centred), {axes.values.data(), axes.rows, axes.columns, axes.columns},
+                         {mapped.row(begin).data(), end - begin, mapped.columns, mapped.columns});
     });
     return mapped;
 }

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace magloom {
@@ -15,6 +17,13 @@ public:
     explicit InputError(fmt::format_string<Args...> format, Args&&... args)
         : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
+
+/// Throws InputError("FILE, line N: ...").
+template <class... Args>
+[[noreturn]] void refuse_line(std::string_view path, std::uint64_t line, fmt::format_string<Args...> format,
+                              Args&&... args) {
+    throw InputError("{}, line {}: {}", path, line, fmt::format(format, std::forward<Args>(args)...));
+}
 
 /// A fault in the command line or the pipeline file. The program exits with 2.
 class UsageError : public std::runtime_error {

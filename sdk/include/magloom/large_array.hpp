@@ -4,11 +4,23 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 namespace magloom {
 
 namespace detail {
 std::shared_ptr<void> map_zeroed_pages(std::size_t bytes);
+void claim_pages(void* storage, std::size_t bytes);
+}  // namespace detail
+
+/// std::vector(size, fill), whose memory all threads help to get from the system. That is most of the time it takes.
+template <class T>
+std::vector<T> large_vector(std::size_t size, const T& fill = {}) {
+    std::vector<T> values;
+    values.reserve(size);
+    detail::claim_pages(values.data(), size * sizeof(T));
+    values.assign(size, fill);
+    return values;
 }
 
 /// A zeroed array for big tables with random access. It asks for huge pages, costs memory only where it is written,

@@ -7,11 +7,14 @@
 #include <stdexcept>
 #include <utility>
 
-#include "magloom/concatenate.hpp"
+#include "magloom/large_array.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom {
 namespace {
+
+/// Edges are dealt out in at most so many chunks.
+constexpr std::size_t kMostChunks = 512;
 
 /// One end's copy of an edge.
 struct Arc {
@@ -23,17 +26,17 @@ struct Arc {
 /// Both arcs of all edges, dealt into bands of consecutive vertices. A thread then finishes a band within its cache.
 class Bands {
 public:
-    Bands(std::size_t vertex_count, std::span<const Edge> edges)
+    template <class Chunk>
+    Bands(std::size_t vertex_count, const std::vector<Chunk>& chunks)
         : band_bits_(std::max<unsigned>(kFewestBandBits, std::bit_width(vertex_count / kMostBands))),
           begins_((vertex_count >> band_bits_) + 2) {
-        const std::size_t chunk_size = std::max(kLeastChunk, edges.size() / kMostBands);
         // For each chunk of edges and each band: first the number of its arcs, and then where they go.
-        std::vector<std::vector<std::size_t>> places((edges.size() + chunk_size - 1) / chunk_size);
+        std::vector<std::vector<std::size_t>> places(chunks.size());
         const auto for_each_arc = [&](auto visit) {
-            parallel_chunks(edges.size(), chunk_size, [&](std::size_t begin, std::size_t end) {
-                std::vector<std::size_t>& own = places[begin / chunk_size];
+            parallel_for(chunks.size(), [&](std::size_t chunk) {
+                std::vector<std::size_t>& own = places[chunk];
                 own.resize(size());
-                for (const auto [from, to, weight] : edges.subspan(begin, end - begin)) {
+                for (const auto [from, to, weight] : chunks[chunk]) {
                     if (std::max(from, to) >= vertex_count) throw std::out_of_range("an edge names a missing vertex");
                     if (from == to) continue;
                     visit(own[from >> band_bits_]++, Arc{from, to, weight});
@@ -57,7 +60,6 @@ public:
 private:
     static constexpr unsigned kFewestBandBits = 6;
     static constexpr std::size_t kMostBands = 512;
-    static constexpr std::size_t kLeastChunk = 1 << 14;
 
     unsigned band_bits_;
     std::vector<std::size_t> begins_;
@@ -92,12 +94,9 @@ std::size_t merge_arcs(std::span<Arc> arcs, std::size_t first, Graph::Repeats re
     return kept;
 }
 
-}  // namespace
-
-Graph Graph::from_edges(std::size_t vertex_count, std::span<const Edge> edges, Repeats repeats) {
-    Bands bands(vertex_count, edges);
+Graph graph_of(Bands bands, std::size_t vertex_count, Graph::Repeats repeats) {
     Graph graph;
-    graph.offsets.resize(vertex_count + 1);
+    graph.offsets = large_vector<std::uint64_t>(vertex_count + 1);
     std::vector<std::size_t> kept(bands.size());
     parallel_for(bands.size(), [&](std::size_t band) {
         const std::size_t first = bands.first_vertex(band);
@@ -106,8 +105,8 @@ Graph Graph::from_edges(std::size_t vertex_count, std::span<const Edge> edges, R
             merge_arcs(bands.arcs(band), first, repeats, std::span(graph.offsets).subspan(first + 1, end - first));
     });
     std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
-    graph.targets.resize(graph.offsets.back());
-    graph.weights.resize(graph.offsets.back());
+    graph.targets = large_vector<std::uint32_t>(graph.offsets.back());
+    graph.weights = large_vector<float>(graph.offsets.back());
     parallel_for(bands.size(), [&](std::size_t band) {
         std::uint64_t at = graph.offsets[bands.first_vertex(band)];
         for (const Arc& arc : bands.arcs(band).first(kept[band])) {
@@ -116,6 +115,37 @@ Graph Graph::from_edges(std::size_t vertex_count, std::span<const Edge> edges, R
         }
     });
     return graph;
+}
+
+}  // namespace
+
+Graph Graph::from_edges(std::size_t vertex_count, std::span<const Edge> edges, Repeats repeats) {
+    const std::size_t chunk_size = std::max<std::size_t>(1 << 13, edges.size() / kMostChunks + 1);
+    std::vector<std::span<const Edge>> chunks;
+    for (; !edges.empty(); edges = edges.subspan(chunks.back().size()))
+        chunks.push_back(edges.first(std::min(chunk_size, edges.size())));
+    return graph_of({vertex_count, chunks}, vertex_count, repeats);
+}
+
+Graph Graph::gather(std::size_t vertex_count, std::size_t source_count,
+                    const std::function<void(std::uint32_t, std::vector<Edge>&)>& find, Repeats repeats) {
+    std::vector<std::vector<Edge>> chunks(std::min({source_count, kMostChunks, std::size_t{16} * worker_count()}));
+    parallel_for(chunks.size(), [&](std::size_t chunk) {
+        std::vector<Edge> found;
+        const std::size_t end = source_count * (chunk + 1) / chunks.size();
+        for (std::size_t source = source_count * chunk / chunks.size(); source < end; ++source)
+            find(static_cast<std::uint32_t>(source), found);
+        chunks[chunk] = std::move(found);
+    });
+    Bands bands(vertex_count, chunks);
+    parallel_for(chunks.size(), [&](std::size_t chunk) { chunks[chunk] = std::vector<Edge>(); });
+    return graph_of(std::move(bands), vertex_count, repeats);
+}
+
+float Graph::weight_between(std::uint32_t from, std::uint32_t to) const {
+    const auto others = neighbours(from);
+    const auto found = std::ranges::lower_bound(others, to);
+    return found != others.end() && *found == to ? neighbour_weights(from)[found - others.begin()] : 0;
 }
 
 std::vector<Edge> Graph::edges() const {
@@ -130,22 +160,15 @@ std::vector<Edge> Graph::edges() const {
 }
 
 Graph Graph::contract(std::span<const std::int32_t> groups) const {
-    constexpr std::size_t kChunk = 4096;
-    std::vector<std::vector<Edge>> chunks(size() / kChunk + 1);
-    parallel_chunks(size(), kChunk, [&](std::size_t begin, std::size_t end) {
-        std::vector<Edge> found;
-        for (std::size_t vertex = begin; vertex < end; ++vertex) {
-            if (groups[vertex] < 0) continue;
-            const auto from = static_cast<std::uint32_t>(groups[vertex]);
-            for (auto edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
-                const std::int32_t to = groups[targets[edge]];
-                if (to > groups[vertex]) found.push_back({from, static_cast<std::uint32_t>(to), weights[edge]});
-            }
-        }
-        chunks[begin / kChunk] = std::move(found);
-    });
     const std::int32_t last_group = size() == 0 ? -1 : std::max(std::ranges::max(groups.first(size())), -1);
-    return from_edges(last_group + 1, concatenate(std::move(chunks)));
+    return gather(last_group + 1, size(), [&](std::uint32_t vertex, std::vector<Edge>& found) {
+        if (groups[vertex] < 0) return;
+        const auto from = static_cast<std::uint32_t>(groups[vertex]);
+        for (auto edge = offsets[vertex]; edge < offsets[vertex + 1]; ++edge) {
+            const std::int32_t to = groups[targets[edge]];
+            if (to > groups[vertex]) found.push_back({from, static_cast<std::uint32_t>(to), weights[edge]});
+        }
+    });
 }
 
 Graph Graph::select(Rows vertices) const {

@@ -3,8 +3,13 @@
 #include <algorithm>
 
 #include "magloom/error.hpp"
+#include "magloom/large_array.hpp"
+#include "magloom/parallel.hpp"
 
 namespace magloom {
+
+Matrix::Matrix(std::size_t row_count, std::size_t column_count, float fill)
+    : rows(row_count), columns(column_count), values(large_vector(row_count * column_count, fill)) {}
 
 std::vector<std::uint32_t> Matrix::finite_rows() const {
     std::vector<std::uint32_t> finite;
@@ -21,7 +26,10 @@ std::string Matrix::column_name(std::size_t column) const {
 Matrix Matrix::select(Rows selected) const {
     Matrix part(selected.size(), columns);
     part.column_names = column_names;
-    for (std::size_t i = 0; i < selected.size(); ++i) std::ranges::copy(row(selected[i]), part.row(i).begin());
+    constexpr std::size_t kChunkValues = 1 << 15;
+    parallel_chunks(selected.size(), kChunkValues / (columns + 1) + 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) std::ranges::copy(row(selected[i]), part.row(i).begin());
+    });
     return part;
 }
 

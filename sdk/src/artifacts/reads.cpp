@@ -1,17 +1,33 @@
 #include "magloom/artifacts/reads.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "magloom/io/scratch_file.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom {
 
+/// A file takes one writer at a time, so there are several, which take turns. A batch's place is its offset in its file
+/// times their number, plus that of the file.
 struct Reads::Overflow {
-    Overflow(const std::string& directory, std::uint64_t room) : file(directory), room(room) {}
-    ScratchFile file;
+    Overflow(const std::string& directory, std::uint64_t room) : room(room) {
+        constexpr unsigned kMostFiles = 4;
+        while (files.size() < std::min(worker_count(), kMostFiles)) files.emplace_back(directory);
+    }
+
+    std::uint64_t append(std::span<const std::uint64_t> words) {
+        const std::size_t file = appended++ % files.size();
+        return files[file].append(words.data(), words.size_bytes()) * files.size() + file;
+    }
+    void read(std::uint64_t place, std::span<std::uint64_t> words) const {
+        files[place % files.size()].read(place / files.size(), words.data(), words.size_bytes());
+    }
+
+    std::deque<ScratchFile> files;
     const std::uint64_t room;
     std::atomic<std::uint64_t> stored = 0;
+    std::atomic<std::uint64_t> appended = 0;
 };
 
 Reads::Reads(const std::string& scratch_directory, std::uint64_t resident_bytes)
@@ -59,7 +75,7 @@ void Reads::append(const PackedBatch& batch) {
         stored.batch.words_ = batch.words_;
         return;
     }
-    stored.spill_offset = overflow_->file.append(batch.words_.data(), bytes);
+    stored.spill_place = overflow_->append(batch.words_);
     stored.spilled_words = batch.words_.size();
 }
 
@@ -75,7 +91,7 @@ const PackedBatch& Reads::load(std::size_t batch, PackedBatch& buffer) const {
     buffer.entries_ = stored.batch.entries_;
     buffer.stretches_ = stored.batch.stretches_;
     buffer.words_.resize(stored.spilled_words);
-    overflow_->file.read(stored.spill_offset, buffer.words_.data(), std::span(buffer.words_).size_bytes());
+    overflow_->read(stored.spill_place, buffer.words_);
     return buffer;
 }
 

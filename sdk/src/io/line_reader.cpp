@@ -58,7 +58,7 @@ void LineReader::refill() {
     constexpr std::size_t kChunk = std::size_t{1} << 18;
     constexpr std::size_t kLongestLine = std::size_t{1} << 31;
     const std::size_t kept = end_ - begin_;
-    if (kept >= kLongestLine) throw InputError("{}, line {}: is longer than 2 GiB", file_.path(), line_number_ + 1);
+    if (kept >= kLongestLine) refuse_line(file_.path(), line_number_ + 1, "is longer than 2 GiB");
     if (kept > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, kept);
     buffer_.resize(std::max(kChunk, 2 * kept));
     char* const fresh = buffer_.data() + kept;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,10 @@ struct Graph {
     /// What becomes of the weights of an edge that is listed several times, in either direction.
     enum class Repeats { sum, max };
     static Graph from_edges(std::size_t vertex_count, std::span<const Edge> edges, Repeats repeats = Repeats::sum);
+    /// The graph of the edges that find(source, edges) appends, for each source below `source_count`, on all threads.
+    static Graph gather(std::size_t vertex_count, std::size_t source_count,
+                        const std::function<void(std::uint32_t source, std::vector<Edge>& edges)>& find,
+                        Repeats repeats = Repeats::sum);
 
     std::vector<std::uint64_t> offsets = {0};
     std::vector<std::uint32_t> targets;
@@ -38,6 +43,8 @@ struct Graph {
     std::span<const float> neighbour_weights(std::size_t vertex) const {
         return {weights.data() + offsets[vertex], degree(vertex)};
     }
+    /// 0 if there is no such edge.
+    float weight_between(std::uint32_t from, std::uint32_t to) const;
 
     /// Each edge once, from its lower end.
     std::vector<Edge> edges() const;

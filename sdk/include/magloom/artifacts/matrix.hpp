@@ -17,8 +17,7 @@ struct Matrix {
     static constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
 
     Matrix() = default;
-    Matrix(std::size_t row_count, std::size_t column_count, float fill = 0)
-        : rows(row_count), columns(column_count), values(row_count * column_count, fill) {}
+    Matrix(std::size_t row_count, std::size_t column_count, float fill = 0);
 
     std::size_t rows = 0;
     std::size_t columns = 0;

@@ -19,13 +19,13 @@ public:
 
     /// Keeps everything in memory.
     Reads() = default;
-    /// Keeps the first `resident_bytes` of packed bases in memory, and the rest in a temporary file.
+    /// Keeps the first `resident_bytes` of packed bases in memory, and the rest in temporary files.
     Reads(const std::string& scratch_directory, std::uint64_t resident_bytes);
     static Reads from_strings(const std::vector<std::string>& sequences);
 
     /// Stores a copy of the batch as the next items.
     void append(const PackedBatch& batch);
-    /// An empty object that shares this one's memory allowance and file. Another thread may fill it, to be appended.
+    /// An empty object that shares this one's memory allowance and files. Another thread may fill it, to be appended.
     Reads new_part() const;
     void append(Reads part);
 
@@ -45,7 +45,7 @@ private:
     struct Stored {
         PackedBatch batch;  ///< Without its words, when they are spilled.
         std::uint64_t known_bases = 0;
-        std::uint64_t spill_offset = 0;
+        std::uint64_t spill_place = 0;
         std::size_t spilled_words = 0;
     };
     std::vector<Stored> batches_;

@@ -37,8 +37,7 @@ public:
     /// Throws InputError("FILE, line N: ...").
     template <class... Args>
     [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
-        throw InputError("{}, line {}: {}", file_.path(), line_number_,
-                         fmt::format(format, std::forward<Args>(args)...));
+        refuse_line(file_.path(), line_number_, format, std::forward<Args>(args)...);
     }
 
 private:

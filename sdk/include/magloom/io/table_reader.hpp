@@ -51,7 +51,7 @@ public:
     /// Throws InputError("FILE, line N: ...").
     template <class... Args>
     [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
-        throw InputError("{}, line {}: {}", path(), line_number_, fmt::format(format, std::forward<Args>(args)...));
+        refuse_line(path(), line_number_, format, std::forward<Args>(args)...);
     }
 
 private:
