@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from common import (THREADS, Word, cache_files, case, kit, kmc, metabat_command, reads_of, run_pipeline, score, shell,
-                    steps_of, timed)
+from common import (MAGLOOM, PROJECT, THREADS, Word, cache_files, case, kit, kmc, metabat_command, reads_of,
+                    run_pipeline, score, shell, steps_of, timed)
 from overview_inputs import LARGE, USUAL, Size, imitated, simulated
 
 COLUMNS = ["pipeline", "input MB", "seconds", "MB", "accuracy", "peer or floor", "its seconds", "ratio"]
-THREAD_COLUMNS = ["pipeline", "case", "stage", "1 thread", "2 threads", "speed-up"]
+THREAD_COLUMNS = ["pipeline", "case", "stage", "1 thread", "2 threads", "speed-up", "projected on 32"]
 Peer = tuple[str, Callable[[], float]]  # Its name, and what times it.
 
 
@@ -127,15 +127,21 @@ def thread_runs() -> list[tuple[str, Path, list[Word]]]:
 
 
 def speed_ups(work: Path, pipeline: str, folder: Path, arguments: list[Word]) -> Iterator[list[object]]:
-    """Of the stages that take a twentieth of the run. A run that is not counted goes first, to warm the memory."""
-    def seconds_on(threads: int) -> dict[str, float]:
+    """Of the stages that take a twentieth of the run, each from its fastest of five."""
+    def seconds_on(threads: int, *environment: str) -> dict[str, float]:
         shutil.rmtree(work / "out", ignore_errors=True)
-        seconds = defaultdict(float, all=run_pipeline(pipeline, work / "out", *arguments, threads=threads).seconds)
+        timed("env", *environment, MAGLOOM, "run", pipeline, *arguments, "-o", work / "out", "-t", threads)
+        seconds: dict[str, float] = defaultdict(float)
         for step in steps_of(work / "out"):
-            seconds[step["use"]] += step.get("seconds", 0)
+            for stage in ("all", step["use"]):
+                seconds[stage] += step.get("seconds", 0)
         return seconds
 
-    _, one, two = map(seconds_on, (2, 1, 2))
+    timed("cmake", "--build", PROJECT / "build", "--target", "many_threads")
+    projecting = f"LD_PRELOAD={PROJECT}/build/lib/libmany_threads.so"
+    rounds = [(seconds_on(1), seconds_on(2), seconds_on(1, projecting)) for _ in range(5)]
+    one, two, many = ({stage: min(run[stage] for run in runs) for stage in runs[0]} for runs in zip(*rounds))
     for stage, seconds in one.items():
         if seconds >= one["all"] / 20:
-            yield [pipeline, folder.name, stage, seconds, two[stage], seconds / two[stage]]
+            yield [pipeline, folder.name, stage, seconds, two[stage], seconds / two[stage],
+                   round(seconds / many[stage])]

@@ -23,6 +23,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 target_link_libraries(test_host PRIVATE magloom_host)
 target_link_libraries(test_sdk PRIVATE PkgConfig::htslib)
+target_include_directories(test_sdk PRIVATE ../sdk/src)
 add_subdirectory(fuzz)
 add_subdirectory(host/plugins)
 

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "magloom/artifacts/assembly.hpp"
-#include "magloom/io/line_reader.hpp"
 #include "magloom/packed_sequence.hpp"
 
 namespace magloom::assembly {

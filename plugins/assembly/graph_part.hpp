@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "graph_file.hpp"
+#include "magloom/io/line_reader.hpp"
 
 namespace magloom::assembly {
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "magloom/io/line_reader.hpp"
 #include "magloom/io/parallel_text.hpp"
 #include "magloom/io/table_reader.hpp"
 #include "text.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "magloom/io/line_reader.hpp"
 #include "magloom/name_joiner.hpp"
 #include "magloom/parallel.hpp"
 #include "path_file.hpp"

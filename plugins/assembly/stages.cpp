@@ -4,6 +4,7 @@
 #include "folder.hpp"
 #include "headers.hpp"
 #include "magloom/artifacts/paths.hpp"
+#include "magloom/io/line_reader.hpp"
 #include "magloom/parallel.hpp"
 #include "magloom/plugin.hpp"
 #include "megahit.hpp"

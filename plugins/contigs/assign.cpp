@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "centres.hpp"
+#include "magloom/large_array.hpp"
 #include "magloom/nearest_pools.hpp"
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
@@ -25,7 +26,7 @@ using Shortlist = std::array<std::int32_t, kShortlistSize>;
 
 std::vector<Shortlist> draw_up_shortlists(const Features& features, const Views& centres) {
     const NearestPools index(centres, centres[kComposition].known_rows());
-    std::vector<Shortlist> shortlists(features.size());
+    auto shortlists = large_vector<Shortlist>(features.size());
     parallel_chunks(features.size(), 512, [&](std::size_t begin, std::size_t end) {
         std::array<NearestPools::Match, kShortlistSize> matches;
         for (std::size_t contig = begin; contig < end; ++contig) {
@@ -173,8 +174,10 @@ void learn_reliability(Links& links, const std::vector<Message>& messages, const
         for (const auto& part : parts) total = {total.real + part[kind].real, total.seen + part[kind].seen};
         reliabilities.push_back(static_cast<float>(std::min(0.995, total.real / total.seen)));
     }
-    std::ranges::transform(links.classes, links.graph.weights.begin(),
-                           [&](std::uint16_t kind) { return reliabilities[kind]; });
+    parallel_chunks(messages.size(), kChunk, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t entry = begin; entry < end; ++entry)
+            links.graph.weights[entry] = reliabilities[links.classes[entry]];
+    });
 }
 
 }  // namespace
@@ -186,22 +189,21 @@ std::vector<Belief> assign(const Features& features, Links& links, std::span<con
     for (const Members& anchors : features.anchors(grouping)) group_bases.push_back(features.bases(anchors));
     const std::size_t group_count = group_bases.size();
     // The rest of a group cannot vouch for a contig that is much of it. Such a contig moves only with its group.
-    std::vector<bool> fixed(features.size());
-    for (std::size_t contig = 0; contig < features.size(); ++contig) {
-        const std::uint64_t length = features.lengths[contig];
-        fixed[contig] =
-            length >= kLongContig && grouping[contig] != kNone && 3 * length > group_bases[grouping[contig]];
-    }
-    std::vector<Message> heard(links.graph.targets.size());
-    for (std::size_t contig = 0; contig < features.size(); ++contig) {
-        if (grouping[contig] == kNone) continue;
-        const Message message{{grouping[contig], kNone}, {fixed[contig] ? 1 : kFirstConfidence, 0}};
-        std::fill_n(heard.begin() + static_cast<std::ptrdiff_t>(links.graph.offsets[contig]),
-                    links.graph.degree(contig), message);
-    }
-    std::vector<Message> told = heard;
+    std::vector<std::uint8_t> fixed(features.size());
+    auto heard = large_vector<Message>(links.graph.targets.size());
+    auto told = large_vector<Message>(heard.size());
+    parallel_chunks(features.size(), 4096, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t contig = begin; contig < end; ++contig) {
+            if (grouping[contig] == kNone) continue;
+            const std::uint64_t length = features.lengths[contig];
+            fixed[contig] = length >= kLongContig && 3 * length > group_bases[grouping[contig]];
+            const Message message{{grouping[contig], kNone}, {fixed[contig] ? 1 : kFirstConfidence, 0}};
+            for (auto entry = links.graph.offsets[contig]; entry < links.graph.offsets[contig + 1]; ++entry)
+                heard[entry] = told[entry] = message;
+        }
+    });
     std::vector<Shortlist> shortlists;
-    std::vector<Belief> beliefs(features.size());
+    auto beliefs = large_vector<Belief>(features.size());
     Grouping draws = grouping;
 
     for (int number = 0; number < rounds; ++number) {

@@ -8,7 +8,7 @@
 namespace magloom::contigs {
 namespace {
 
-constexpr std::size_t kChunk = 8192;
+constexpr std::size_t kChunk = 1024;
 
 /// Sums over some points, from which the spread of their genomes' centres follows.
 struct Moments {
@@ -62,13 +62,15 @@ Cloud cloud_of(const Moments& moments, float drift, std::size_t directions) {
 /// One for each class of length.
 std::vector<Cloud> learn_clouds(const Features& features, ViewKind kind) {
     constexpr double kFewest = 200;
+    constexpr std::size_t kMostParts = 128;
     constexpr std::size_t kAnchors = kLengthClasses;
     const View& view = features.views[kind];
     const std::size_t width = view.means.columns;
     const std::vector<Moments> empty(kLengthClasses + 1, Moments(width));
-    std::vector<std::vector<Moments>> parts(features.size() / kChunk + 1, empty);
-    parallel_chunks(features.size(), kChunk, [&](std::size_t begin, std::size_t end) {
-        auto& part = parts[begin / kChunk];
+    std::vector<std::vector<Moments>> parts(kMostParts);
+    const std::size_t chunk = std::max(kChunk, features.size() / kMostParts + 1);
+    parallel_chunks(features.size(), chunk, [&](std::size_t begin, std::size_t end) {
+        auto& part = parts[begin / chunk] = empty;
         for (std::size_t contig = begin; contig < end; ++contig) {
             if (!view.knows(contig)) continue;
             part[length_class(features.lengths[contig])].add(view.means.row(contig), view.variance(contig));
@@ -77,7 +79,7 @@ std::vector<Cloud> learn_clouds(const Features& features, ViewKind kind) {
     });
     std::vector<Moments> totals = empty;
     for (const auto& part : parts) {
-        for (std::size_t i = 0; i < totals.size(); ++i) totals[i].add(part[i]);
+        for (std::size_t i = 0; i < part.size(); ++i) totals[i].add(part[i]);
     }
 
     // Shares sum to one, so more samples spread the same differences more thinly.
@@ -117,7 +119,7 @@ std::vector<float> learn_background(const Features& features, ViewKind kind) {
     if (view.weights.empty()) return {};
     const auto clouds = learn_clouds(features, kind);
     std::vector<float> background(features.size());
-    parallel_chunks(features.size(), kChunk / 4, [&](std::size_t begin, std::size_t end) {
+    parallel_chunks(features.size(), kChunk, [&](std::size_t begin, std::size_t end) {
         for (std::size_t contig = begin; contig < end; ++contig) {
             if (!view.knows(contig)) continue;
             background[contig] = log_density(view, contig, clouds[length_class(features.lengths[contig])]);

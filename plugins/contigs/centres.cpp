@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "background.hpp"
+#include "magloom/concatenate.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom::contigs {
@@ -51,8 +52,8 @@ void fit_noise(Noise& noise, const Student& student, const std::vector<Scatter>&
 
 Views fit_centres(const Features& features, std::span<const Members> groups) {
     Views centres;
-    std::ranges::transform(features.views, centres.begin(),
-                           [&](const View& view) { return view.pool(groups, kReweightings); });
+    parallel_for(kViewCount,
+                 [&](std::size_t kind) { centres[kind] = features.views[kind].pool(groups, kReweightings); });
     return centres;
 }
 
@@ -75,8 +76,9 @@ void calibrate(Features& features, const Grouping& grouping) {
 
     parallel_for(kViewCount, [&](std::size_t kind) {
         Noise& noise = features.noises[kind];
-        std::vector<Scatter> sample;
-        for (std::size_t group = 0; group < groups.size(); ++group) {
+        std::vector<std::vector<Scatter>> samples(groups.size());
+        parallel_for(groups.size(), [&](std::size_t group) {
+            std::vector<Scatter> sample;
             for (std::size_t i = 0; i < groups[group].size(); i += stride) {
                 const auto contig = groups[group][i];
                 const auto found = residual(features.views[kind], contig, centres[kind], group, true);
@@ -84,12 +86,14 @@ void calibrate(Features& features, const Grouping& grouping) {
                 if (!found || (kind == kComposition && found->distance < noise.min_floor)) continue;
                 sample.push_back({noise.counting[contig], *found});
             }
-        }
-        fit_noise(noise, features.views[kind].scatter, sample);
+            samples[group] = std::move(sample);
+        });
+        fit_noise(noise, features.views[kind].scatter, concatenate(std::move(samples)));
         features.weigh(static_cast<ViewKind>(kind));
     });
-    for (const auto kind : {kComposition, kAbundance, kProfile})
-        features.backgrounds[kind] = learn_background(features, kind);
+    parallel_for(kViewCount, [&](std::size_t kind) {
+        features.backgrounds[kind] = learn_background(features, static_cast<ViewKind>(kind));
+    });
 }
 
 }  // namespace magloom::contigs

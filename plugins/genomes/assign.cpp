@@ -147,7 +147,7 @@ void assign(const Profiles& pieces, const Graph& links, const Profiles& bins, st
     labels.confidence.assign(pieces.size(), 1);
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
         for (const Members& wave : waves) {
-            parallel_chunks(wave.size(), 128, [&](std::size_t begin, std::size_t end) {
+            parallel_chunks(wave.size(), 32, [&](std::size_t begin, std::size_t end) {
                 std::vector<Option> options;
                 for (const auto piece : std::span(wave).subspan(begin, end - begin)) {
                     if (sweep > 0 && links.degree(piece) == 0) continue;

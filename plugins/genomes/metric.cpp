@@ -50,11 +50,11 @@ float median_residual(std::vector<float> ratios, float fallback) {
     return *median;
 }
 
-std::vector<float> discounted_weights(const View& items, const Labels& groups, float limit) {
-    std::vector<float> weights = residuals(items, groups);
-    for (std::size_t item = 0; item < weights.size(); ++item)
-        weights[item] = items.weights[item] / std::max(1.0F, weights[item] / limit);
-    return weights;
+/// Lowers the weights of the items whose residual `ratios` pass the limit.
+std::vector<float> discounted(std::span<const float> weights, std::vector<float> ratios, float limit) {
+    for (std::size_t item = 0; item < ratios.size(); ++item)
+        ratios[item] = weights[item] / std::max(1.0F, ratios[item] / limit);
+    return ratios;
 }
 
 /// Square roots of frequencies are all equally noisy, whether a k-mer is common or rare. A missing one gives 0.
@@ -87,7 +87,11 @@ std::vector<std::uint32_t> choose_teachers(std::span<const std::int32_t> groups)
 /// Divides all variances by `scale`. Outliers widen a learned covariance, so the median item is what sets it.
 void shrink(View& items, float scale) {
     const float factor = 1 / std::sqrt(scale);
-    for (float& value : items.means.values) value *= factor;
+    parallel_chunks(items.means.rows, kChunkRows, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t item = begin; item < end; ++item) {
+            for (float& value : items.means.row(item)) value *= factor;
+        }
+    });
 }
 
 }  // namespace
@@ -131,8 +135,11 @@ void Metric::learn(Labels groups) {
     learn_composition(groups);
     learn_depth(groups);
     typical_items_ = items_;
-    typical_items_.composition().weights = discounted_weights(items_.composition(), groups, kOutlyingComposition);
-    typical_items_.depth().weights = discounted_weights(items_.depth(), groups, kOutlyingDepth);
+    const auto discount_outliers = [&](View& view, float limit) {
+        view.weights = discounted(view.weights, residuals(view, groups), limit);
+    };
+    discount_outliers(typical_items_.composition(), kOutlyingComposition);
+    discount_outliers(typical_items_.depth(), kOutlyingDepth);
 }
 
 void Metric::learn_composition(const Labels& groups) {
@@ -141,11 +148,11 @@ void Metric::learn_composition(const Labels& groups) {
     const Labels teacher_groups = groups.select(teachers);
     const View lesson{roots_of(*frequencies_, teachers), select_rows(composition.weights, teachers), {}};
     // Outliers are found by the last metric, or at first by plain distances between the roots.
-    View so_far = spread_.empty() ? lesson : composition.select(teachers);
-    shrink(so_far, median_residual(residuals(so_far, teacher_groups), 1));
-    const Whitening whitening =
-        learn_whitening(lesson.means, discounted_weights(so_far, teacher_groups, kOutlyingComposition),
-                        teacher_groups.groups, {kDimensions, kSamplingVariance});
+    std::vector<float> ratios =
+        spread_.empty() ? residuals(lesson, teacher_groups) : residuals(composition.select(teachers), teacher_groups);
+    const float limit = kOutlyingComposition * median_residual(ratios, 1);
+    const Whitening whitening = learn_whitening(lesson.means, discounted(lesson.weights, std::move(ratios), limit),
+                                                teacher_groups.groups, {kDimensions, kSamplingVariance});
 
     parallel_chunks(items_.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
         std::vector<std::uint32_t> rows(end - begin);

@@ -36,9 +36,29 @@ std::int32_t choose_neighbour(const Graph& graph, std::span<const std::int32_t> 
     return weight >= least_relative_weight * best_edges / static_cast<float>(members.size()) ? neighbour : group;
 }
 
+/// Labels::members() in one array, since at first there are as many groups as reads.
+class Membership {
+public:
+    explicit Membership(const Labels& labels) : begins_(labels.group_count() + 1), items_(labels.size()) {
+        for (const std::int32_t group : labels.groups) ++begins_[group];
+        std::partial_sum(begins_.begin(), begins_.end(), begins_.begin());
+        for (auto item = static_cast<std::uint32_t>(labels.size()); item-- > 0;)
+            items_[--begins_[labels.groups[item]]] = item;
+    }
+
+    std::size_t size() const { return begins_.size() - 1; }
+    Rows operator[](std::size_t group) const {
+        return {items_.data() + begins_[group], items_.data() + begins_[group + 1]};
+    }
+
+private:
+    std::vector<std::uint32_t> begins_;
+    std::vector<std::uint32_t> items_;
+};
+
 /// Each small group joins the neighbour of its choice.
 void grow(const Graph& graph, std::span<const float> sizes, float target_size, Labels& labels) {
-    const auto members = labels.members();
+    const Membership members(labels);
     std::vector<std::int32_t> choices(members.size());
     parallel_chunks(members.size(), 256, [&](std::size_t begin, std::size_t end) {
         Tally tally;
@@ -91,12 +111,12 @@ std::vector<bool> worth_binning(const Items& reads, const Graph& overlaps,
 // advance, and only the few whose neighbour has moved within the window choose again.
 void settle(const Graph& graph, std::span<std::int32_t> groups) {
     constexpr std::int32_t kOutdated = -1;
-    const std::size_t window = std::max<std::size_t>(graph.size() / 32, 1024);
+    const std::size_t window = std::max<std::size_t>(graph.size() / 128, 1024);
     std::vector<std::int32_t> choices(window);
     Tally tally;
     for (std::size_t first = 0; first < graph.size(); first += window) {
         const std::size_t count = std::min(window, graph.size() - first);
-        parallel_chunks(count, 128, [&](std::size_t begin, std::size_t end) {
+        parallel_chunks(count, 32, [&](std::size_t begin, std::size_t end) {
             Tally own_tally;
             for (std::size_t i = begin; i < end; ++i) choices[i] = heaviest_group(graph, groups, first + i, own_tally);
         });
@@ -104,9 +124,10 @@ void settle(const Graph& graph, std::span<std::int32_t> groups) {
             std::int32_t choice = choices[vertex - first];
             if (choice == kOutdated) choice = heaviest_group(graph, groups, vertex, tally);
             if (std::exchange(groups[vertex], choice) == choice) continue;
-            for (const std::uint32_t neighbour : graph.neighbours(vertex)) {
-                if (neighbour > vertex && neighbour < first + count) choices[neighbour - first] = kOutdated;
-            }
+            const auto neighbours = graph.neighbours(vertex);
+            for (auto later = std::ranges::upper_bound(neighbours, vertex);
+                 later != neighbours.end() && *later < first + count; ++later)
+                choices[*later - first] = kOutdated;
         }
     }
 }

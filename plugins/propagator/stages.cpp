@@ -75,17 +75,13 @@ struct MultiView final : Stage {
         const std::vector<const Graph*> list = graphs.get();
         if (list.empty()) throw UsageError("labels cannot spread without a graph");
         for (const Graph* graph : list) require_rows("views", graph->size(), bins->size());
+        if (reluctance) require_rows("reluctance", reluctance->rows, bins->size());
+        if (reluctance && reluctance->columns != 1) throw UsageError("`reluctance` must have one column");
+
+        const Laplacian kind = *laplacian == "normalised" ? Laplacian::normalised : Laplacian::random_walk;
+        Views views = reluctance ? views_with_outside(list, reluctance->values, kind) : Views(list, kind);
         std::vector<std::int32_t> labels = bins->groups;
-        std::vector<Graph> joined;
-        std::vector<const Graph*> solved = list;
-        if (reluctance) {
-            require_rows("reluctance", reluctance->rows, bins->size());
-            if (reluctance->columns != 1) throw UsageError("`reluctance` must have one column");
-            labels.push_back(static_cast<std::int32_t>(bins->group_count()));
-            joined.reserve(list.size());
-            for (const Graph*& graph : solved) graph = &joined.emplace_back(with_outside(*graph, reluctance->values));
-        }
-        Views views(solved, *laplacian == "normalised" ? Laplacian::normalised : Laplacian::random_walk);
+        if (reluctance) labels.push_back(static_cast<std::int32_t>(bins->group_count()));
         const Propagation result = propagate(views, labels, {*max_rounds, *tolerance, *exact_work});
         const ReportSection section = describe(list, result);
         for (const auto& row : section.rows) context.info("{}: {} edges, weight {}", row[0], row[1], row[2]);

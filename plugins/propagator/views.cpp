@@ -11,18 +11,16 @@ namespace magloom::propagator {
 namespace {
 
 Graph union_of(std::span<const Graph* const> graphs) {
-    Graph all;
-    all.name = "all views";
-    for (std::size_t vertex = 0; vertex < graphs.front()->size(); ++vertex) {
+    const std::size_t size = graphs.front()->size();
+    const auto list_edges = [&](std::uint32_t from, std::vector<Edge>& edges) {
         for (const Graph* graph : graphs) {
-            all.targets.insert(all.targets.end(), graph->neighbours(vertex).begin(), graph->neighbours(vertex).end());
+            for (const auto to : graph->neighbours(from)) {
+                if (from < to) edges.push_back({from, to});
+            }
         }
-        const auto row = all.targets.begin() + static_cast<std::ptrdiff_t>(all.offsets.back());
-        std::sort(row, all.targets.end());
-        all.targets.erase(std::unique(row, all.targets.end()), all.targets.end());
-        all.offsets.push_back(all.targets.size());
-    }
-    all.weights.assign(all.targets.size(), 1);
+    };
+    Graph all = Graph::gather(size, size, list_edges, Graph::Repeats::max);
+    all.name = "all views";
     return all;
 }
 

@@ -39,9 +39,9 @@ void extend(std::vector<Value>& values, const std::vector<Value>& more) {
     values.insert(values.end(), more.begin(), more.end());
 }
 
-void append_items(const Items& more, const std::string& path, Items& items) {
-    if (items.size() + more.size() > kMostSequences) {
-        throw InputError("{}: there are more than {} sequences", path, kMostSequences);
+void append_items(const Items& more, const std::string& path, std::size_t most, Items& items) {
+    if (items.size() + more.size() > most) {
+        throw InputError("{}: there are more than {} sequences", path, most);
     }
     items.names.append(more.names);
     extend(items.lengths, more.lengths);
@@ -126,7 +126,7 @@ LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& 
         return reader.next(job.text);
     };
     const auto collect = [&](Job& job) {
-        append_items(job.items, path, loaded.items);
+        append_items(job.items, path, options.most_sequences, loaded.items);
         loaded.reads.append(std::move(job.stored));
         if (copy) copy->append(job.text);
     };
@@ -137,14 +137,14 @@ LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& 
     return loaded;
 }
 
-void append(LoadedFile file, const std::string& path, Loaded& loaded) {
+void append(LoadedFile file, const std::string& path, std::size_t most, Loaded& loaded) {
     loaded.first_items.push_back(loaded.items.size());
     extend(loaded.replayable.files, file.replayable);
     loaded.reads.append(std::move(file.reads));
     if (loaded.first_items.size() == 1) {
         loaded.items = std::move(file.items);
     } else {
-        append_items(file.items, path, loaded.items);
+        append_items(file.items, path, most, loaded.items);
     }
 }
 
@@ -179,7 +179,7 @@ Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& c
 
     Items& items = loaded.items;
     for (std::size_t file = 0; file < files.files.size(); ++file) {
-        append(std::move(parts[file]), files.files[file], loaded);
+        append(std::move(parts[file]), files.files[file], options.most_sequences, loaded);
         if (items.size() == loaded.first_items.back() && files.files.size() > 1) {
             context.warn("{} holds no sequences", files.files[file]);
         }

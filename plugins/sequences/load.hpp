@@ -10,14 +10,13 @@
 
 namespace magloom::sequences {
 
-/// Rows are numbered with 32 bits, and groups with 31.
-inline constexpr std::size_t kMostSequences = 2'000'000'000;
-
 struct LoadOptions {
     /// Shorter sequences stay items, but their bases are hidden.
     std::uint32_t min_length = 0;
     /// Copy what comes from a pipe to the scratch folder, so that it can be read again.
     bool keep_pipes = true;
+    /// Rows are numbered with 32 bits, and groups with 31.
+    std::size_t most_sequences = 2'000'000'000;
 };
 
 struct Loaded {

@@ -136,7 +136,7 @@ HWY_EXPORT(repel);
 
 namespace {
 constexpr std::size_t kCallsPerTree = 10;
-constexpr std::size_t kPatchesPerTask = 4;
+constexpr std::size_t kPatchesPerTask = 2;
 }  // namespace
 
 Gradient::Gradient(Graph affinities, float angle)

@@ -35,7 +35,7 @@ RowMatrix times_transposed(const RowMatrix& left, const RowMatrix& right) {
     return product;
 }
 
-/// Calls body(first, count) for blocks of a cache line's worth of columns, on all threads.
+/// Calls body(first, count) for blocks of rows or columns, a cache line wide, on all threads.
 template <class Body>
 void in_blocks(Eigen::Index total, Body body) {
     parallel_chunks(total, 16, [&](std::size_t begin, std::size_t end) {
@@ -61,18 +61,27 @@ void add_scatter(std::size_t count, RowMatrix& sum, Fill fill) {
     }
 }
 
-/// L^-1, where the lower triangle of `covariance` is that of L L'.
-Eigen::MatrixXf inverse_root(RowMatrix covariance) {
-    const Eigen::LLT<Eigen::Ref<RowMatrix>> in_place(covariance);
-    Eigen::MatrixXf inverse(covariance.rows(), covariance.cols());
-    in_blocks(inverse.cols(), [&](Eigen::Index first, Eigen::Index width) {
-        const Eigen::Index below = inverse.rows() - first;
-        inverse.block(0, first, first, width).setZero();
-        auto columns = inverse.block(first, first, below, width);
-        columns.setIdentity();
-        covariance.bottomRightCorner(below, below).triangularView<Eigen::Lower>().solveInPlace(columns);
-    });
+/// L^-1, where the lower triangle of `covariance` is that of L L'. Taken by halves, the work is nearly all in products.
+RowMatrix inverse_root(const RowMatrix& covariance) {
+    constexpr Eigen::Index kSmall = 64;
+    const Eigen::Index size = covariance.rows(), top = size / 2, bottom = size - top;
+    if (size <= kSmall) return covariance.llt().matrixL().solve(RowMatrix::Identity(size, size));
+    const RowMatrix upper = inverse_root(covariance.topLeftCorner(top, top));
+    const RowMatrix corner = times_transposed(covariance.bottomLeftCorner(bottom, top), upper);
+    const RowMatrix lower =
+        inverse_root(covariance.bottomRightCorner(bottom, bottom) - times_transposed(corner, corner));
+    RowMatrix inverse(size, size);
+    inverse << upper, RowMatrix::Zero(top, bottom),
+        -times_transposed(lower, times_transposed(upper.transpose(), corner)), lower;
     return inverse;
+}
+
+RowMatrix transposed(const RowMatrix& matrix) {
+    RowMatrix result(matrix.cols(), matrix.rows());
+    in_blocks(result.rows(), [&](Eigen::Index first, Eigen::Index count) {
+        result.middleRows(first, count) = matrix.middleCols(first, count).transpose();
+    });
+    return result;
 }
 
 /// Orthonormal rows that span the `count` leading eigenvectors of a symmetric matrix, by subspace iteration. With many
@@ -145,7 +154,7 @@ Whitening learn_whitening(const Matrix& rows, std::span<const float> precisions,
         }
     });
 
-    total.triangularView<Eigen::StrictlyUpper>() = total.transpose();
+    total.triangularView<Eigen::StrictlyUpper>() = transposed(total);
     total /= static_cast<float>(total_weight);
 
     const auto freedom = static_cast<float>(std::ssize(grouped) - (weights.tail(group_count).array() > 0).count());
@@ -155,8 +164,8 @@ Whitening learn_whitening(const Matrix& rows, std::span<const float> precisions,
     within.diagonal().array() += kRidge * within.diagonal().mean();
 
     // With within = L L', the axes are L'^-1 times the leading eigenvectors of L^-1 total L'^-1.
-    const RowMatrix inverse_transposed = inverse_root(std::move(within)).transpose();
-    const RowMatrix inverse = inverse_transposed.transpose();
+    const RowMatrix inverse = inverse_root(within);
+    const RowMatrix inverse_transposed = transposed(inverse);
     const auto times_whitened = [&](const RowMatrix& vectors) {
         return times_transposed(times_transposed(times_transposed(vectors, inverse_transposed), total), inverse);
     };

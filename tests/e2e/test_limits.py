@@ -1,5 +1,6 @@
 """Under `ulimit -v`, work that fits is done, and the rest is refused in plain words."""
 
+import os
 import subprocess
 
 import pytest
@@ -49,6 +50,17 @@ def run_on_endless(text, words, megabytes):
 def test_endless_sequences_are_refused(tmp_path, text):
     message = run_on_endless(text, ["run", "bin-reads", "--reads", "-", "--no-sequences", "-o", tmp_path / "out"], 200)
     assert "(sequences.load)" in message and "out of memory" in message
+
+
+@pytest.mark.skipif(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 8e9, reason="it takes 4 GB")
+@pytest.mark.parametrize("start, words, cause", [
+    (">a", ["bin-reads", "--no-sequences", "--reads"], "-, record 1 (a): has more than 1073741824 bases"),
+    ("@a", ["bin-reads", "--no-sequences", "--reads"], "-, record 1 (a): has more than 1073741824 bases"),
+    ("a,b", ["evaluate", "--truth", __file__, "--bins"], "-, line 2: is longer than 2 GiB")],
+    ids=["FASTA", "FASTQ", "table"])
+def test_an_endless_line_is_refused_at_its_limit(tmp_path, start, words, cause):
+    text = f"echo '{start}'; tr '\\0' A < /dev/zero"
+    assert cause in run_on_endless(text, ["run", *words, "-", "-o", tmp_path / "out"], 4000)
 
 
 def test_too_many_samples_are_refused_before_any_is_read(tmp_path):

@@ -7,6 +7,7 @@ function(fuzz_target name)
   else()
     add_library(fuzz_${name} OBJECT ${name}_fuzz.cpp)
   endif()
+  target_include_directories(fuzz_${name} PRIVATE ..)
   target_link_libraries(fuzz_${name} PRIVATE magloom::sdk ${ARGN})
 endfunction()
 

@@ -28,7 +28,7 @@ const std::string kEndMarker = "\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0\x1b
 /// Reads come second: htslib, which parses those, reserves whatever size a damaged record claims.
 void measure_and_read(const std::string& path) {
     static const test::TwoContigs contigs;
-    test::SilentContext context;
+    test::SilentContext context(test::fuzz_folder());
     depth::measure_alignments(contigs.items, {}, {path}, {{test::fuzz_folder()}}, context);
     SequenceReader reader(path);
     static RecordBatch batch;

@@ -5,22 +5,9 @@
 #include "fuzz_file.hpp"
 #include "magloom/artifacts/items.hpp"
 #include "magloom/artifacts/reads.hpp"
-#include "magloom/context.hpp"
+#include "support/silent_context.hpp"
 
 namespace magloom::test {
-
-struct SilentContext final : Context {
-    unsigned threads() const override { return 1; }
-    std::uint64_t memory_limit() const override { return UINT64_MAX; }
-    std::uint64_t seed() const override { return 1; }
-    std::string scratch_directory() const override { return fuzz_folder(); }
-    void start_progress(std::string_view /*activity*/, std::uint64_t /*total*/) override {}
-    void advance(std::uint64_t /*units*/) override {}
-    void print(std::string_view /*text*/) override {}
-    void report(ReportSection /*section*/) override {}
-    std::span<const StepRecord> history() const override { return {}; }
-    void log(LogLevel /*level*/, std::string_view /*message*/) override {}
-};
 
 /// Contigs "a" and "b", of 1000 random bases each.
 struct TwoContigs {

@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
     const auto place = [&](const std::string& path) {
         static const test::TwoContigs contigs;
-        test::SilentContext context;
+        test::SilentContext context(test::fuzz_folder());
         decode(path);
         depth::measure_reads(contigs.items, contigs.bases, {{"sample", {{path}}}}, {{test::fuzz_folder()}}, context);
     };

@@ -49,21 +49,23 @@ public:
 private:
     /// Reads on, and adds the records that this completes.
     void advance(Cursor& cursor, RecordBatch& batch) {
-        const std::size_t carried = cursor.carried.size();
-        if (carried > 2 * kMaxSequenceLength + kBatchBytes) {
-            refuse_record(batch, 0, {}, fmt::format("has more than {} bases", kMaxSequenceLength));
-        }
-        // Doubling keeps the cost linear for a record that is longer than a batch.
-        std::size_t wanted = kBatchBytes * std::max<std::size_t>(1, carried / kBatchBytes);
-        if (cursor.offset == 0 && plain_size_ > 0) wanted = std::min(wanted, plain_size_ + 1);
-        if (batch.text.size() < carried + wanted) batch.text.resize(carried + wanted);
-        std::ranges::copy(cursor.carried, batch.text.begin());
-        const std::size_t count = read(cursor.offset, batch.text.data() + carried, wanted, batch);
-        std::string_view text(batch.text.data(), carried + count);
-        if (cursor.offset == 0) text = without_bom(text);
-        cursor.offset += count;
-        cursor.exhausted = count < wanted;
-        cursor.carried = split_records(text, cursor.exhausted, batch);
+        const bool at_start = cursor.offset == 0;
+        if (batch.text.size() < cursor.carried.size()) batch.text.resize(cursor.carried.size());
+        std::size_t filled = cursor.carried.copy(batch.text.data(), cursor.carried.size());
+        std::string_view unfinished;
+        do {
+            // Growing steps keep the cost linear for a record that is longer than a batch.
+            std::size_t wanted = kBatchBytes * std::max<std::size_t>(1, filled / 2 / kBatchBytes);
+            if (at_start && plain_size_ > 0) wanted = std::min(wanted, plain_size_ + 1);
+            if (batch.text.size() < filled + wanted) batch.text.resize(filled + wanted);
+            const std::size_t count = read(cursor.offset, batch.text.data() + filled, wanted, batch);
+            filled += count;
+            cursor.offset += count;
+            cursor.exhausted = count < wanted;
+            const std::string_view text(batch.text.data(), filled);
+            unfinished = split_records(at_start ? without_bom(text) : text, cursor.exhausted, batch);
+        } while (batch.records.empty() && unfinished.size() >= kBatchBytes);
+        cursor.carried = unfinished;
     }
 
     std::size_t read(std::uint64_t offset, char* buffer, std::size_t size, const RecordBatch& batch) try {

@@ -67,7 +67,11 @@ public:
         for (;;) {
             while (!rest_.empty() && is_blank(rest_[0])) rest_.remove_prefix(1);
             const std::string_view start = rest_;
-            if (start.empty() || !take_record()) return start;
+            if (start.empty()) return start;
+            if (take_record()) continue;
+            // Headers and blank lines hold no bases, and need a limit too.
+            if (start.size() > 3 * kMaxSequenceLength) refuse("takes more than 3 GiB");
+            return start;
         }
     }
 
@@ -103,7 +107,10 @@ private:
         // A '>' within a line is left in the bases, where packing reports it.
         std::size_t end = rest_.find('>');
         while (end != kNowhere && end > 0 && !is_blank(rest_[end - 1])) end = rest_.find('>', end + 1);
-        if (end == kNowhere && !is_last_) return false;
+        if (end == kNowhere && !is_last_) {
+            limit_bases(0, rest_);
+            return false;
+        }
         const std::string_view lines = rest_.substr(0, end);
         rest_.remove_prefix(lines.size());
         batch_.records.push_back({header_, join_lines(lines), {}});
@@ -119,6 +126,7 @@ private:
             if (line->starts_with('@')) refuse("has no '+' line");
             base_count += line->size();
         }
+        limit_bases(base_count, line || rest_.starts_with('+') ? "" : rest_);
         if (!line) return unfinished();
         const std::string_view bases(bases_begin, line->data());
         const char* const qualities_begin = rest_.data();
@@ -135,6 +143,14 @@ private:
         const std::string_view qualities(qualities_begin, rest_.data());
         batch_.records.push_back({header_, join_lines(bases, base_count), join_lines(qualities, base_count)});
         return true;
+    }
+
+    /// Refuses a record that is too long as soon as that shows, since its end may be far off.
+    void limit_bases(std::size_t counted, std::string_view lines) const {
+        if (counted + lines.size() <= kMaxSequenceLength) return;
+        if (counted + lines.size() - std::ranges::count_if(lines, is_blank) > kMaxSequenceLength) {
+            refuse(fmt::format("has more than {} bases", kMaxSequenceLength));
+        }
     }
 
     bool unfinished() const {

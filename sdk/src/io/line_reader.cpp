@@ -1,24 +1,14 @@
 #include "magloom/io/line_reader.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "input_state.hpp"
+#include "text_scan.hpp"
 
 namespace magloom {
 namespace {
-
-/// Counts in bytes, which compilers turn into vector code several times as fast as that of std::count.
-std::uint64_t count_newlines(std::string_view text) {
-    constexpr std::size_t kRun = 240;
-    std::uint64_t total = 0;
-    for (; text.size() >= kRun; text.remove_prefix(kRun)) {
-        std::uint8_t count = 0;
-        for (std::size_t i = 0; i < kRun; ++i) count += text[i] == '\n' ? 1 : 0;
-        total += count;
-    }
-    return total + std::ranges::count(text, '\n');
-}
 
 /// Removes and returns the last of some whole lines.
 std::string_view take_last_line(std::string_view& lines) {
@@ -60,7 +50,7 @@ void LineReader::refill() {
     const std::size_t kept = end_ - begin_;
     if (kept >= kLongestLine) refuse_line(file_.path(), line_number_ + 1, "is longer than 2 GiB");
     if (kept > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, kept);
-    buffer_.resize(std::max(kChunk, 2 * kept));
+    buffer_.resize(std::clamp(std::bit_ceil(2 * kept), kChunk, kLongestLine));
     char* const fresh = buffer_.data() + kept;
     const std::size_t count = file_.read(fresh, buffer_.size() - kept);
     if (std::memchr(fresh, 0, count)) {

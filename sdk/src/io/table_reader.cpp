@@ -1,12 +1,12 @@
 #include "magloom/io/table_reader.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cctype>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <map>
+
+#include "text_scan.hpp"
 
 namespace magloom {
 namespace {
@@ -32,34 +32,8 @@ bool is_row(std::string_view line) {
            (!is_blank(line) && !is_comment(line));
 }
 
-/// A bit for each of 64 letters that is the separator. It tests eight at once, in a word.
-std::uint64_t separator_bits(const char* letters, char separator) {
-    static_assert(std::endian::native == std::endian::little);
-    constexpr std::uint64_t kLow = 0x7f7f7f7f7f7f7f7f;
-    std::uint64_t bits = 0;
-    for (int first = 0; first < 64; first += 8) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, letters + first, sizeof word);
-        word ^= 0x0101010101010101ULL * separator;
-        const std::uint64_t tops_of_zeros = ~(((word & kLow) + kLow) | word | kLow);
-        bits |= tops_of_zeros * 0x0002040810204081 >> 56 << first;
-    }
-    return bits;
-}
-
-/// A wide table's cells are too short for a search of each to pay.
 void split_unquoted(std::string_view line, char separator, std::vector<std::string_view>& cells) {
-    std::size_t begin = 0;
-    const auto end_cell = [&](std::size_t end) {
-        cells.emplace_back(line.data() + begin, end - begin);
-        begin = end + 1;
-    };
-    for (std::size_t first = 0; first + 64 <= line.size(); first += 64) {
-        for (std::uint64_t bits = separator_bits(line.data() + first, separator); bits != 0; bits &= bits - 1) {
-            end_cell(first + std::countr_zero(bits));
-        }
-    }
-    while (begin <= line.size()) end_cell(std::min(line.size(), line.find(separator, begin)));
+    split_at(line, separator, cells);
     if (line.find(' ') != std::string_view::npos || (separator != '\t' && line.find('\t') != std::string_view::npos)) {
         for (std::string_view& cell : cells) cell = trimmed(cell);
     }

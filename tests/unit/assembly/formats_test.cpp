@@ -1,6 +1,7 @@
 #include "describe.hpp"
 #include "folder.hpp"
 #include "headers.hpp"
+#include "magloom/error.hpp"
 #include "path_file.hpp"
 #include "placement.hpp"
 #include "support/catch.hpp"

@@ -3,6 +3,7 @@
 
 #include "magloom/artifacts/graph.hpp"
 #include "magloom/bin_summary.hpp"
+#include "magloom/large_array.hpp"
 #include "magloom/parallel.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
@@ -31,6 +32,21 @@ TEST_CASE("a graph equals a map of its edges") {
     }
     CHECK(found == expected);
     CHECK(2 * graph.edge_count() == expected.size());
+    for (const auto& [ends, weight] : expected) REQUIRE(graph.weight_between(ends.first, ends.second) == weight);
+    CHECK(graph.weight_between(0, vertices) == 0);
+
+    with_threads(GENERATE(1, 5), [&, vertices = vertices] {
+        const Graph gathered = Graph::gather(vertices + 1, edges.size(),
+                                             [&](std::uint32_t edge, auto& list) { list.push_back(edges[edge]); });
+        CHECK(gathered.offsets == graph.offsets);
+        CHECK(gathered.targets == graph.targets);
+        CHECK(gathered.weights == graph.weights);
+    });
+}
+
+TEST_CASE("a large vector holds its fill, however it lies among the pages") {
+    const std::size_t size = GENERATE(0, 1000, 1'500'001);
+    CHECK(large_vector<float>(size, 7) == std::vector<float>(size, 7));
 }
 
 TEST_CASE("a subgraph keeps the edges among its vertices") {

@@ -35,6 +35,32 @@ TEST_CASE("whitening finds the quiet direction that parts two groups, and scales
     CHECK(whitening.variances[1] == Approx(0.5).epsilon(0.1));
 }
 
+TEST_CASE("among many columns whose noise is entangled, the axes are those of the worked answer") {
+    // A column is its own noise plus half of the column before. One column's own part also holds the groups' gap.
+    constexpr std::size_t kRows = 20'000, kColumns = 131, kParting = 65;
+    Random random(1);
+    Matrix rows(kRows, kColumns);
+    std::vector<std::int32_t> groups(kRows);
+    for (std::size_t row = 0; row < kRows; ++row) {
+        groups[row] = static_cast<std::int32_t>(row % 2);
+        for (std::size_t column = 0; column < kColumns; ++column) {
+            const float inherited = column == 0 ? 0 : 0.5F * rows(row, column - 1);
+            rows(row, column) =
+                inherited + static_cast<float>(random.normal() + (column == kParting ? 6 * groups[row] : 0));
+        }
+    }
+    const Whitening whitening =
+        learn_whitening(rows, std::vector<float>(kRows, 1), groups, {.dimensions = 3, .prior_variance = 1});
+    CHECK(whitening.variances[0] == Approx(9 + 1).epsilon(0.06));
+    CHECK(whitening.variances[1] == Approx(1).epsilon(0.06));
+    // The axis undoes the entangling: it is that column less half of the one before.
+    const float sign = whitening.axes(0, kParting) > 0 ? 1 : -1;
+    for (std::size_t column = 0; column < kColumns; ++column) {
+        const double expected = column == kParting ? 1 : column + 1 == kParting ? -0.5 : 0;
+        CHECK(sign * whitening.axes(0, column) == Approx(expected).margin(0.06));
+    }
+}
+
 TEST_CASE("without groups, whitening scales by the prior") {
     Matrix rows(2, 1);
     rows.values = {0, 6};
