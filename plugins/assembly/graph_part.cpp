@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "magloom/io/sequence_reader.hpp"
+#include "magloom/large_array.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom::assembly {
@@ -11,14 +12,33 @@ namespace {
 /// The segment of each mention.
 using Mentioned = std::vector<std::optional<std::uint32_t>>;
 
-void add_segments(GraphPart& part, GraphFile& file) {
-    const PackedBatch& batch = *file.storage.emplace_back(std::make_shared<PackedBatch>(std::move(part.sequences)));
-    file.graph.segment_names.append(part.segment_names);
-    for (std::size_t i = 0; i < part.segments.size(); ++i) {
-        file.graph.segment_lengths.push_back(part.segments[i].length);
-        file.graph.segment_coverage.push_back(part.segments[i].coverage);
-        file.sequences.push_back(batch[i]);
-    }
+/// Where each part's records start among those of all parts, and then their number.
+template <class Records>
+std::vector<std::size_t> starts_of(const std::vector<GraphPart>& parts, Records GraphPart::*records) {
+    std::vector<std::size_t> starts = {0};
+    for (const GraphPart& part : parts) starts.push_back(starts.back() + (part.*records).size());
+    return starts;
+}
+
+void add_segments(std::vector<GraphPart>& parts, GraphFile& file) {
+    const auto starts = starts_of(parts, &GraphPart::segments);
+    file.storage.resize(parts.size());
+    file.sequences = large_vector<PackedSequence>(starts.back());
+    file.graph.segment_lengths.resize(starts.back());
+    file.graph.segment_coverage.resize(starts.back());
+    parallel_for(parts.size(), [&](std::size_t part) {
+        file.storage[part] = std::make_shared<PackedBatch>(std::move(parts[part].sequences));
+        std::size_t segment = starts[part];
+        for (const auto& declared : parts[part].segments) {
+            file.graph.segment_lengths[segment] = declared.length;
+            file.graph.segment_coverage[segment] = declared.coverage;
+            file.sequences[segment] = (*file.storage[part])[segment - starts[part]];
+            ++segment;
+        }
+    });
+    std::vector<const StringTable*> names(parts.size());
+    std::ranges::transform(parts, names.begin(), [](const GraphPart& part) { return &part.segment_names; });
+    file.graph.segment_names = StringTable::join(names);
 }
 
 void require_distinct(const GraphFile& file, const NameIndex& index, const std::vector<GraphPart>& parts) {
@@ -42,15 +62,22 @@ std::uint32_t find_or_add(std::string_view name, NameIndex& index, GraphFile& fi
     return fresh;
 }
 
-void add_links_and_paths(GraphPart part, const Mentioned& segments, GraphFile& file) {
-    const auto resolved = [&](Strand mention) {
-        return Strand::of(segments[mention.segment()].value(), mention.reverse());
-    };
-    for (const Link& link : part.links) file.graph.links.push_back({resolved(link.from), resolved(link.to)});
-    for (NamedPath& path : part.paths) {
-        std::ranges::transform(path.steps, path.steps.begin(), resolved);
-        file.paths.push_back(std::move(path));
-    }
+/// Frees the parts.
+void add_links_and_paths(std::vector<GraphPart>& parts, const std::vector<Mentioned>& segments, GraphFile& file) {
+    const auto first_links = starts_of(parts, &GraphPart::links), first_paths = starts_of(parts, &GraphPart::paths);
+    file.graph.links = large_vector<Link>(first_links.back());
+    file.paths.resize(first_paths.back());
+    parallel_for(parts.size(), [&](std::size_t i) {
+        GraphPart part = std::move(parts[i]);
+        const auto resolved = [&](Strand mention) {
+            return Strand::of(segments[i][mention.segment()].value(), mention.reverse());
+        };
+        std::ranges::transform(part.links, file.graph.links.data() + first_links[i], [&](const Link& link) {
+            return Link{resolved(link.from), resolved(link.to)};
+        });
+        for (NamedPath& path : part.paths) std::ranges::transform(path.steps, path.steps.begin(), resolved);
+        std::ranges::move(part.paths, file.paths.data() + first_paths[i]);
+    });
 }
 
 void require_name(Place place, std::string_view name) {
@@ -83,10 +110,7 @@ void GraphPart::declare(Place place, std::string_view name, std::string_view bas
 GraphFile join_parts(const std::string& path, std::vector<GraphPart> parts, Undeclared undeclared) {
     GraphFile file;
     file.path = path;
-    std::size_t segment_count = 0;
-    for (const GraphPart& part : parts) segment_count += part.segments.size();
-    file.sequences.reserve(segment_count);
-    for (GraphPart& part : parts) add_segments(part, file);
+    add_segments(parts, file);
     NameIndex index(file.graph.segment_names);
     require_distinct(file, index, parts);
 
@@ -102,8 +126,8 @@ GraphFile join_parts(const std::string& path, std::vector<GraphPart> parts, Unde
             }
             segments[i][mention] = find_or_add(parts[i].mentions[mention], index, file);
         }
-        add_links_and_paths(std::move(parts[i]), segments[i], file);
     }
+    add_links_and_paths(parts, segments, file);
     if (!file.graph.has_graph()) {
         throw InputError("{}: holds no segments; an assembly graph must be GFA 1, FASTG or ASQG", path);
     }

@@ -1,8 +1,10 @@
 #include "placement.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "magloom/io/line_reader.hpp"
+#include "magloom/large_array.hpp"
 #include "magloom/name_joiner.hpp"
 #include "magloom/parallel.hpp"
 #include "path_file.hpp"
@@ -12,6 +14,8 @@ namespace magloom::assembly {
 namespace {
 
 using ContigPaths = std::vector<std::vector<Strand>>;
+
+constexpr std::size_t kChunk = 1 << 13;
 
 /// Polishing changes a length a little. A name that is reused for another sequence usually changes it a lot.
 bool similar_length(std::uint64_t stated, std::uint64_t actual) {
@@ -55,7 +59,8 @@ void place_by_own_paths(const GraphFile& file, const Items& contigs, ContigPaths
 /// Names are trusted only if nearly all lengths agree, since Canu's unitigs and old Flye's edges have contigs' names.
 void place_by_segment_names(const GraphFile& file, const Items& contigs, ContigPaths& paths) {
     const auto found = NameJoiner(contigs, file.path).find_all(file.graph.segment_names);
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> agreeing;
+    std::vector<std::optional<std::uint32_t>> segments(contigs.size());
+    std::size_t agreeing = 0;
     std::size_t disagreeing = 0;
     for (std::uint32_t segment = 0; segment < file.graph.segment_count(); ++segment) {
         const std::string_view name = file.graph.segment_names[segment];
@@ -64,13 +69,18 @@ void place_by_segment_names(const GraphFile& file, const Items& contigs, ContigP
         // The edge NODE_5 of a FASTG file is not the contig NODE_5_length_....
         if (name.starts_with("NODE_") && name != contigs.names[*contig]) continue;
         if (similar_length(file.graph.segment_lengths[segment], contigs.lengths[*contig])) {
-            agreeing.emplace_back(*contig, segment);
+            segments[*contig] = segment;
+            ++agreeing;
         } else {
             ++disagreeing;
         }
     }
-    if (agreeing.size() < 9 * disagreeing) return;
-    for (const auto& [contig, segment] : agreeing) paths[contig] = {Strand::of(segment, false)};
+    if (agreeing < 9 * disagreeing) return;
+    parallel_chunks(contigs.size(), kChunk, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t contig = begin; contig < end; ++contig) {
+            if (const auto segment = segments[contig]) paths[contig] = {Strand::of(*segment, false)};
+        }
+    });
 }
 
 void require_most_placed(const GraphFile& file, const std::optional<std::string>& paths_file, const Items& contigs,
@@ -90,7 +100,7 @@ void require_most_placed(const GraphFile& file, const std::optional<std::string>
 
 /// A contig that is one whole segment has that segment's coverage, and is circular if the segment follows itself.
 void inherit_from_segments(Assembly& assembly) {
-    parallel_chunks(assembly.contig_count(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+    parallel_chunks(assembly.contig_count(), kChunk, [&](std::size_t begin, std::size_t end) {
         for (std::size_t contig = begin; contig < end; ++contig) {
             if (assembly.path(contig).size() != 1 || !std::isnan(assembly.coverage[contig])) continue;
             const Strand only = assembly.path(contig)[0];
@@ -106,7 +116,7 @@ Assembly place_contigs(GraphFile file, const std::optional<std::string>& paths_f
                        const Reads& bases) {
     file.graph.coverage.assign(contigs.size(), NAN);
     file.graph.circular.assign(contigs.size(), 0);
-    ContigPaths paths(contigs.size());
+    ContigPaths paths = large_vector<std::vector<Strand>>(contigs.size());
     if (!paths_file || !place_by_paths_file(*paths_file, file, contigs, paths)) {
         place_by_own_paths(file, contigs, paths);
         place_by_segment_names(file, contigs, paths);
@@ -114,10 +124,14 @@ Assembly place_contigs(GraphFile file, const std::optional<std::string>& paths_f
         require_most_placed(file, paths_file, contigs, paths);
     }
     Assembly assembly = std::move(file.graph);
-    for (const auto& steps : paths) {
-        assembly.path_steps.insert(assembly.path_steps.end(), steps.begin(), steps.end());
-        assembly.path_offsets.push_back(assembly.path_steps.size());
-    }
+    assembly.path_offsets.reserve(paths.size() + 1);
+    for (const auto& steps : paths) assembly.path_offsets.push_back(assembly.path_offsets.back() + steps.size());
+    assembly.path_steps = large_vector<Strand>(assembly.path_offsets.back());
+    parallel_chunks(paths.size(), kChunk, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t contig = begin; contig < end; ++contig)
+            std::ranges::copy(std::exchange(paths[contig], {}),
+                              assembly.path_steps.data() + assembly.path_offsets[contig]);
+    });
     inherit_from_segments(assembly);
     return assembly;
 }

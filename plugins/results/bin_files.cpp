@@ -29,7 +29,8 @@ using Wave = std::vector<RecordBatch>;
 /// Reads the inputs one after another.
 class WaveReader {
 public:
-    WaveReader(const Paths& inputs, std::size_t item_count) : inputs_(inputs), unread_(item_count) {}
+    WaveReader(const Paths& inputs, std::size_t item_count, std::string scratch)
+        : inputs_(inputs), scratch_(std::move(scratch)), unread_(item_count) {}
 
     /// Leaves the wave empty at the end.
     void fill(Wave& wave) {
@@ -48,7 +49,9 @@ private:
                 if (unread_ > 0) refuse_changed(inputs_.files.back());
                 return false;
             }
-            reader_.emplace(inputs_.files[opened_++]);
+            InputFile file(inputs_.files[opened_++]);
+            file.follow_bookmarks(scratch_);
+            reader_.emplace(std::move(file));
         }
         if (batch.records.size() > unread_) refuse_changed(batch.path);
         unread_ -= batch.records.size();
@@ -56,6 +59,7 @@ private:
     }
 
     const Paths& inputs_;
+    std::string scratch_;
     std::size_t unread_;
     std::size_t opened_ = 0;
     std::optional<SequenceReader> reader_;
@@ -214,7 +218,7 @@ private:
 void write_bin_files(const Paths& inputs, const Items& items, const Labels& bins, const BinFiles& files,
                      Context& context) {
     context.start_progress("writing bins", items.size());
-    WaveReader reader(inputs, items.size());
+    WaveReader reader(inputs, items.size(), context.scratch_directory());
     BinWriter(items, bins, files).run(reader, context);
 }
 

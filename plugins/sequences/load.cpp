@@ -115,10 +115,12 @@ LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& 
     const std::string& path = files.files[number];
     LoadedFile loaded{{}, store.new_part(), {path}};
     std::optional<PipeCopy> copy;
-    if (options.keep_pipes && is_stream(path)) {
+    if (options.will_replay && is_stream(path)) {
         copy.emplace(fmt::format("{}/pipe-{:x}-{}", context.scratch_directory(), context.seed(), number));
     }
-    SequenceReader reader(path);
+    InputFile file(path);
+    if (options.will_replay) file.leave_bookmarks(context.scratch_directory());
+    SequenceReader reader(std::move(file));
     std::uint64_t position = 0;
     const auto read = [&](Job& job) {
         const std::uint64_t before = std::exchange(position, reader.position());

@@ -13,8 +13,8 @@ namespace magloom::sequences {
 struct LoadOptions {
     /// Shorter sequences stay items, but their bases are hidden.
     std::uint32_t min_length = 0;
-    /// Copy what comes from a pipe to the scratch folder, so that it can be read again.
-    bool keep_pipes = true;
+    /// Prepare for a second reading: keep a copy of a pipe, and bookmarks of gzip, in the scratch folder.
+    bool will_replay = true;
     /// Rows are numbered with 32 bits, and groups with 31.
     std::size_t most_sequences = 2'000'000'000;
 };

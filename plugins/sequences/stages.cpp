@@ -45,8 +45,10 @@ struct Load final : Stage {
                             "Reads of one name are renamed; contigs of one name are refused.",
                             {.value = "reads", .choices = {"reads", "contigs"}}};
     Param<std::uint32_t> min_length{this, "min_length", "Shorter sequences are left unbinned.", {.value = 0}};
-    Param<bool> keep_pipes{
-        this, "keep_pipes", "Keep a temporary copy of a pipe, for writing the bins.", {.value = true}};
+    Param<bool> keep_pipes{this,
+                           "keep_pipes",
+                           "Keep a temporary copy of a pipe, and bookmarks of gzip, for writing the bins.",
+                           {.value = true}};
     Output<Items> items{this, "items", "Every sequence's name, length, GC content and claimed error rate."};
     Output<Reads> reads{this, "reads", "The packed bases of the usable sequences."};
     Output<Paths> replayable{this, "files", "The files, in a form that can be read again."};

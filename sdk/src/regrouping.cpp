@@ -24,7 +24,7 @@ bool prefers_second(std::span<const View> pieces, std::size_t piece, std::span<c
 
 Halves divide(std::span<const View> pieces, const Members& members, std::span<const View> centres) {
     std::vector<std::uint8_t> sides(members.size());
-    parallel_chunks(members.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    parallel_chunks(members.size(), 1024, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) sides[i] = prefers_second(pieces, members[i], centres) ? 1 : 0;
     });
     Halves halves;

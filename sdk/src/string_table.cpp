@@ -10,6 +10,7 @@
 #include <span>
 #include <utility>
 
+#include "magloom/large_array.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom {
@@ -82,6 +83,25 @@ void for_each_group(const StringTable& names, const std::vector<std::uint32_t>& 
 std::size_t slots_for(std::size_t rows) { return std::bit_ceil(2 * rows + 2); }
 
 }  // namespace
+
+StringTable StringTable::join(const std::vector<const StringTable*>& parts) {
+    std::vector<std::size_t> letters = {0}, rows = {0};
+    for (const StringTable* part : parts) {
+        letters.push_back(letters.back() + part->text_.size());
+        rows.push_back(rows.back() + part->size());
+    }
+    StringTable whole;
+    whole.text_.reserve(letters.back());
+    detail::claim_pages(whole.text_.data(), letters.back());
+    whole.text_.resize(letters.back());
+    whole.ends_ = large_vector<std::uint64_t>(rows.back());
+    parallel_for(parts.size(), [&](std::size_t i) {
+        std::ranges::copy(parts[i]->text_, whole.text_.data() + letters[i]);
+        std::ranges::transform(parts[i]->ends_, whole.ends_.data() + rows[i],
+                               [&](std::uint64_t end) { return letters[i] + end; });
+    });
+    return whole;
+}
 
 void StringTable::append(const StringTable& more) {
     const std::size_t first = ends_.size();

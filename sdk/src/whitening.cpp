@@ -4,8 +4,8 @@
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
 #include <algorithm>
-#include <utility>
 
+#include "magloom/large_array.hpp"
 #include "magloom/parallel.hpp"
 #include "magloom/random.hpp"
 #include "row_products.hpp"
@@ -48,7 +48,9 @@ template <class Fill>
 void add_scatter(std::size_t count, RowMatrix& sum, Fill fill) {
     // No power of two, or the rows would compete for the same places in the cache.
     constexpr std::size_t kAtOnce = 720;
-    RowMatrix vectors(sum.rows(), std::min(kAtOnce, count));
+    // It starts on a cache line, so no two blocks share one.
+    LargeArray<float> storage(sum.rows() * kAtOnce);
+    Eigen::Map<RowMatrix> vectors(storage.data(), sum.rows(), kAtOnce);
     for (std::size_t done = 0; done < count; done += kAtOnce) {
         const auto width = static_cast<Eigen::Index>(std::min(kAtOnce, count - done));
         in_blocks(width, [&](Eigen::Index first, Eigen::Index some) {
@@ -56,8 +58,9 @@ void add_scatter(std::size_t count, RowMatrix& sum, Fill fill) {
             for (Eigen::Index i = 0; i < some; ++i) fill(done + first + i, block.col(i));
             vectors.middleCols(first, some) = block;
         });
-        const auto filled = std::as_const(vectors).leftCols(width);
-        add_row_products(block_of(filled), block_of(filled), block_of(sum), Wanted::lower);
+        const RowBlock<const float> filled{storage.data(), storage.size() / kAtOnce, static_cast<std::size_t>(width),
+                                           kAtOnce};
+        add_row_products(filled, filled, block_of(sum), Wanted::lower);
     }
 }
 
@@ -135,7 +138,11 @@ Whitening learn_whitening(const Matrix& rows, std::span<const float> precisions,
         means.col(static_cast<Eigen::Index>(group)) = (sum / std::max(weight, 1e-30)).cast<float>();
     });
     const double total_weight = std::max(weights.sum(), 1e-30);
-    const Eigen::VectorXf centre = means * (weights / total_weight).cast<float>();
+    const Eigen::VectorXf shares = (weights / total_weight).cast<float>();
+    Eigen::VectorXf centre(columns);
+    in_blocks(columns, [&](Eigen::Index first, Eigen::Index count) {
+        centre.segment(first, count) = means.middleRows(first, count) * shares;
+    });
 
     const auto offset = [&](std::size_t row, const auto& mean) {
         return std::sqrt(precisions[row]) * (data.row(static_cast<Eigen::Index>(row)).transpose() - mean);

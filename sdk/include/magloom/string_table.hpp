@@ -18,6 +18,8 @@ public:
         ends_.push_back(text_.size());
     }
     void append(const StringTable& more);
+    /// The strings of all parts, copied on all threads.
+    static StringTable join(const std::vector<const StringTable*>& parts);
     std::size_t size() const { return ends_.size(); }
     bool empty() const { return ends_.empty(); }
     std::string_view operator[](std::size_t index) const {

@@ -14,11 +14,27 @@ GzipInflater::GzipInflater(std::string path, Source source)
     state_.next_in = input_.data();
 }
 
+void GzipInflater::save(Bookmark& bookmark) const {
+    bookmark.offset = taken_ - state_.avail_in;
+    bookmark.in_member = in_member_;
+    bookmark.state = state_;
+}
+
+void GzipInflater::resume(const Bookmark& bookmark) {
+    taken_ = bookmark.offset;
+    in_member_ = bookmark.in_member;
+    state_ = bookmark.state;
+    state_.next_in = input_.data();
+    state_.avail_in = 0;
+}
+
 void GzipInflater::top_up() {
     std::memmove(input_.data(), state_.next_in, state_.avail_in);
     state_.next_in = input_.data();
-    state_.avail_in +=
+    const std::size_t count =
         source_(reinterpret_cast<char*>(input_.data()) + state_.avail_in, input_.size() - state_.avail_in);
+    state_.avail_in += count;
+    taken_ += count;
 }
 
 bool GzipInflater::start_member() {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <functional>
 
 #include "input_state.hpp"
 #include "magloom/error.hpp"
@@ -59,11 +60,31 @@ std::size_t InputFile::read(char* buffer, std::size_t size) {
     State& state = *state_;
     if (state.format.compression == bgzf) return state.read_blocks(buffer, size);
     if (state.format.compression != gzip) return state.read_raw(buffer, size);
+    if (state.bookmark_follower) return state.bookmark_follower->read(buffer, size);
     if (!state.gzip) {
         state.gzip = std::make_unique<GzipInflater>(
             state.path, [&state](char* input, std::size_t wanted) { return state.read_raw(input, wanted); });
     }
-    return state.gzip->read(buffer, size);
+    return state.bookmark_writer ? state.bookmark_writer->read(*state.gzip, buffer, size)
+                                 : state.gzip->read(buffer, size);
+}
+
+std::optional<std::string> InputFile::State::bookmark_path(const std::string& folder) const {
+    struct stat file {};
+    if (format.compression != htsCompression::gzip || is_stream(path) || fstat(descriptor, &file) != 0) return {};
+    return fmt::format("{}/bookmarks-{:x}-{:x}-{:x}-{:x}.{:x}", folder, file.st_dev, file.st_ino, file.st_size,
+                       file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+}
+
+void InputFile::leave_bookmarks(const std::string& folder) {
+    if (auto bookmarks = state_->bookmark_path(folder)) state_->bookmark_writer.emplace(std::move(*bookmarks));
+}
+
+void InputFile::follow_bookmarks(const std::string& folder) {
+    State& state = *state_;
+    const auto bookmarks = state.bookmark_path(folder);
+    if (!bookmarks || stored_size(*bookmarks) == 0) return;
+    state.bookmark_follower.emplace(*bookmarks, state.path, std::bind_front(&State::read_at, &state));
 }
 
 std::uint64_t InputFile::plain_size() const {
@@ -71,12 +92,15 @@ std::uint64_t InputFile::plain_size() const {
 }
 
 std::size_t InputFile::read_at(std::uint64_t offset, char* buffer, std::size_t size) const {
+    return state_->read_at(offset, buffer, size);
+}
+
+std::size_t InputFile::State::read_at(std::uint64_t offset, char* buffer, std::size_t size) const {
     std::size_t filled = 0;
     while (filled < size) {
-        const ssize_t count =
-            pread(state_->descriptor, buffer + filled, size - filled, static_cast<off_t>(offset + filled));
+        const ssize_t count = pread(descriptor, buffer + filled, size - filled, static_cast<off_t>(offset + filled));
         if (count == 0) break;
-        if (count < 0 && errno != EINTR) refuse(state_->path);
+        if (count < 0 && errno != EINTR) refuse(path);
         if (count > 0) filled += count;
     }
     return filled;

@@ -5,9 +5,10 @@
 #include <htslib/hts.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 
-#include "gzip_inflater.hpp"
+#include "gzip_bookmarks.hpp"
 #include "magloom/io/input_file.hpp"
 
 namespace magloom {
@@ -20,6 +21,9 @@ struct InputFile::State {
     };
 
     std::size_t read_raw(char* buffer, std::size_t size) const;
+    std::size_t read_at(std::uint64_t offset, char* buffer, std::size_t size) const;
+    /// Where the bookmarks of the file as it is now belong. Nothing unless it is a stored file of plain gzip.
+    std::optional<std::string> bookmark_path(const std::string& folder) const;
     std::size_t read_blocks(char* buffer, std::size_t size);
 
     std::string path;
@@ -28,6 +32,8 @@ struct InputFile::State {
     std::unique_ptr<hFILE, Close> raw;
     std::unique_ptr<BGZF, Close> blocks;
     std::unique_ptr<GzipInflater> gzip;
+    std::optional<BookmarkWriter> bookmark_writer;
+    std::optional<BookmarkFollower> bookmark_follower;
 };
 
 }  // namespace magloom

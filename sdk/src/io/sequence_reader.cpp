@@ -37,8 +37,9 @@ BaseTally RecordBatch::pack(std::size_t record, PackedBatch& packed) const {
     return tally;
 }
 
-SequenceReader::SequenceReader(const std::string& path) {
-    InputFile file(path);
+SequenceReader::SequenceReader(const std::string& path) : SequenceReader(InputFile(path)) {}
+
+SequenceReader::SequenceReader(InputFile file) {
     format_ = file.holds_alignments() ? open_alignment_sequences(std::move(file)) : open_fastx(std::move(file));
 }
 

@@ -93,6 +93,15 @@ TEST_CASE("a bin's summary matches a worked example") {
     CHECK(of_contigs.genome_size == 1000);
 }
 
+TEST_CASE("joined tables keep every string, empty ones too") {
+    StringTable first, none, second;
+    for (const char* text : {"ab", ""}) first.push_back(text);
+    for (const char* text : {"", "cde"}) second.push_back(text);
+    const StringTable whole = StringTable::join({&first, &none, &second});
+    REQUIRE(whole.size() == 4);
+    CHECK(std::vector{whole[0], whole[1], whole[2], whole[3]} == std::vector<std::string_view>{"ab", "", "", "cde"});
+}
+
 TEST_CASE("a name index finds the first of equal names, also as it grows") {
     StringTable names;
     NameIndex index(names);

@@ -17,6 +17,11 @@ public:
     /// Fills the buffer, unless the file ends first. Returns the number of bytes read.
     std::size_t read(char* buffer, std::size_t size);
 
+    /// For a file that a run reads to its end twice. A first reader of gzip leaves bookmarks in the scratch folder,
+    /// about 4% of the text, and a later one follows them to inflate on all threads. Call either before read().
+    void leave_bookmarks(const std::string& folder);
+    void follow_bookmarks(const std::string& folder);
+
     /// The size of a file that is neither compressed nor a pipe, and 0 for any other.
     std::uint64_t plain_size() const;
     /// Reads such a file from `offset`, on any number of threads at once. It does not move position().

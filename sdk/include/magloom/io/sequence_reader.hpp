@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "magloom/io/input_file.hpp"
 #include "magloom/packed_sequence.hpp"
 
 namespace magloom {
@@ -41,6 +42,7 @@ struct RecordBatch {
 class SequenceReader {
 public:
     explicit SequenceReader(const std::string& path);
+    explicit SequenceReader(InputFile file);
     ~SequenceReader();
 
     /// False, with an empty batch, at the end of the file.
