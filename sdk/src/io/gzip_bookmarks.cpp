@@ -16,6 +16,8 @@ using Bookmark = GzipInflater::Bookmark;
 
 /// A bookmark is about a twenty-fifth of this. The last chapter is always shorter, and has none.
 constexpr std::size_t kChapterBytes = std::size_t{2} << 20;
+/// With few threads, these keep them from waiting long for the last chapter of a round.
+constexpr std::size_t kSpareChapters = 8;
 
 std::unique_ptr<Bookmark> bookmark_after(std::size_t chapter, const std::string& path) {
     auto bookmark = std::make_unique<Bookmark>();
@@ -53,7 +55,7 @@ BookmarkFollower::BookmarkFollower(std::string bookmarks, std::string gzip_path,
       gzip_path_(std::move(gzip_path)),
       read_at_(std::move(read_at)),
       chapter_count_(stored_size(bookmarks_) / sizeof(Bookmark) + 1),
-      chapters_(std::min<std::size_t>(2 * worker_count(), chapter_count_)) {}
+      chapters_(std::min<std::size_t>(kSpareChapters + 2 * worker_count(), chapter_count_)) {}
 
 void BookmarkFollower::inflate(std::size_t chapter, std::string& text) const {
     std::uint64_t offset = 0;

@@ -71,7 +71,7 @@ TEST_CASE("bookmarks never give a changed file's text wrongly") {
     const auto written = fs::last_write_time(path);
     read_all(path, &InputFile::leave_bookmarks, scratch.path());
 
-    text[kChapter + 5] = '!';
+    text[3 * kChapter / 2] = '!';
     folder.write("text.gz", gzip_member(text, "0"));
     fs::last_write_time(path, written + std::chrono::seconds(1));
     CHECK((read_all(path, &InputFile::follow_bookmarks, scratch.path()) == text));
