@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "magloom/io/line_reader.hpp"
+#include "magloom/parallel.hpp"
 #include "magloom/sample_names.hpp"
 
 namespace magloom::depth {
@@ -42,28 +43,22 @@ const Sketch& Parcel::open() {
     }
     packed_.clear();
     sketch_.clear();
-    const auto add = [&](const Entry& entry, Mate mate) {
-        entry.batch->pack(entry.record, packed_);
-        sketch_.add(packed_[packed_.size() - 1], mate);
-    };
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const Entry& entry = entries_[i];
-        if (i + 1 < entries_.size() && are_mates(entry.read()->name(), entries_[i + 1].read()->name())) {
-            add(entry, Mate::first);
-            add(entries_[++i], Mate::second);
-        } else if (run_->mate_file) {
+        if (run_->mate_file && entry.mate == Mate::first &&
+            !are_mates(entry.read()->name(), entries_[i + 1].read()->name())) {
             refuse_mates(*run_, entry.batch->first + entry.record, entry.read(), entries_[i + 1].read());
-        } else {
-            add(entry, Mate::none);
         }
+        entry.batch->pack(entry.record, packed_);
     }
+    for (std::size_t i = 0; i < entries_.size(); ++i) sketch_.add(packed_[i], entries_[i].mate);
     return sketch_;
 }
 
 /// Hands a file's records to parcels one at a time, without copying them.
 class SampleReader::Cursor {
 public:
-    explicit Cursor(const std::string& path) : reader_(path) {}
+    Cursor(const std::string& path, bool may_interleave) : reader_(path), may_interleave_(may_interleave) {}
 
     /// Null at the end of the file.
     const SequenceRecord* peek() {
@@ -71,12 +66,15 @@ public:
         return ended_ ? nullptr : &batch_->records[next_];
     }
 
-    /// Gives the record that peek() showed to the parcel, and returns its length plus one.
-    std::size_t take(Parcel& parcel) {
+    /// Whether the next record is named like a mate of the one before it.
+    bool at_mate() { return peek() && follows_mate_[next_]; }
+
+    /// Gives the record that peek() showed to the parcel, and returns its length.
+    std::size_t take(Parcel& parcel, Mate mate) {
         if (std::ranges::find(parcel.batches_, batch_) == parcel.batches_.end()) parcel.batches_.push_back(batch_);
-        parcel.entries_.push_back({batch_.get(), next_});
+        parcel.entries_.push_back({batch_.get(), next_, mate});
         ++taken_;
-        return batch_->records[next_++].bases.size() + 1;
+        return batch_->records[next_++].bases.size();
     }
 
     std::uint64_t taken() const { return taken_; }
@@ -89,9 +87,25 @@ private:
         batch_ = idle != pool_.end() ? *idle : pool_.emplace_back(std::make_shared<RecordBatch>());
         ended_ = !reader_.next(*batch_);
         next_ = 0;
+        if (may_interleave_ && !ended_) compare_names(batch_->records);
+    }
+
+    void compare_names(const std::vector<SequenceRecord>& records) {
+        follows_mate_.resize(records.size());
+        parallel_chunks(records.size(), 512, [&](std::size_t begin, std::size_t end) {
+            std::string_view before = begin == 0 ? std::string_view(last_name_) : records[begin - 1].name();
+            for (std::size_t i = begin; i < end; ++i) {
+                const std::string_view name = records[i].name();
+                follows_mate_[i] = are_mates(std::exchange(before, name), name);
+            }
+        });
+        last_name_ = records.back().name();
     }
 
     SequenceReader reader_;
+    bool may_interleave_;
+    std::vector<std::uint8_t> follows_mate_;
+    std::string last_name_;  ///< Of the batch before.
     std::vector<std::shared_ptr<RecordBatch>> pool_;
     std::shared_ptr<RecordBatch> batch_;
     std::uint32_t next_ = 0;
@@ -128,23 +142,25 @@ bool SampleReader::fill(Parcel& parcel) {
         return saved_->next(parcel.block_);
     }
     if (!reads_) {
-        reads_ = std::make_unique<Cursor>(run.file);
-        if (run.mate_file) mates_ = std::make_unique<Cursor>(*run.mate_file);
+        reads_ = std::make_unique<Cursor>(run.file, !run.mate_file);
+        if (run.mate_file) mates_ = std::make_unique<Cursor>(*run.mate_file, false);
     }
     constexpr std::size_t kParcelBases = 500'000;
     for (std::size_t bases = 0; bases < kParcelBases && reads_->peek() && (!mates_ || mates_->peek());) {
-        bases += reads_->take(parcel);
-        if (mates_) bases += mates_->take(parcel);
+        bases += take_fragment(parcel) + 1;
     }
-    if (parcel.entries_.empty()) {
-        if (mates_ && (reads_->peek() || mates_->peek()))
-            refuse_mates(run, reads_->taken(), reads_->peek(), mates_->peek());
-        return false;
-    }
-    // Interleaved mates must stay in one parcel.
-    if (!mates_ && reads_->peek() && are_mates(parcel.entries_.back().read()->name(), reads_->peek()->name()))
-        reads_->take(parcel);
-    return true;
+    // The parcel before has gone ahead, so an earlier pair that is out of step is named first.
+    if (parcel.entries_.empty() && mates_ && (reads_->peek() || mates_->peek()))
+        refuse_mates(run, reads_->taken(), reads_->peek(), mates_->peek());
+    return !parcel.entries_.empty();
+}
+
+std::size_t SampleReader::take_fragment(Parcel& parcel) {
+    const std::size_t bases = reads_->take(parcel, Mate::first);
+    if (mates_) return bases + mates_->take(parcel, Mate::second);
+    if (reads_->at_mate()) return bases + reads_->take(parcel, Mate::second);
+    parcel.entries_.back().mate = Mate::none;
+    return bases;
 }
 
 }  // namespace magloom::depth

@@ -30,7 +30,7 @@ std::vector<Sample> samples_of(const Paths& paths);
 /// About a megabase of a sample, as taken from its files.
 class Parcel {
 public:
-    /// Does the work that threads can share: pairs and sketches the reads, or decodes their saved sketch.
+    /// Does the work that threads can share: checks and sketches the reads, or decodes their saved sketch.
     const Sketch& open();
 
     /// The number of the sample's parcels before this one, which is the same for reads and for their saved sketch.
@@ -41,6 +41,7 @@ private:
     struct Entry {
         const RecordBatch* batch;
         std::uint32_t record;
+        Mate mate;
 
         const SequenceRecord* read() const { return &batch->records[record]; }
     };
@@ -65,6 +66,7 @@ public:
 private:
     class Cursor;
     bool fill(Parcel& parcel);
+    std::size_t take_fragment(Parcel& parcel);
 
     const Sample& sample_;
     Context& context_;

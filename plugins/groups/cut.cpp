@@ -36,7 +36,7 @@ std::int32_t choose_neighbour(const Graph& graph, std::span<const std::int32_t> 
     return weight >= least_relative_weight * best_edges / static_cast<float>(members.size()) ? neighbour : group;
 }
 
-/// Labels::members() in one array, since at first there are as many groups as reads.
+/// Labels::members() in one array, since at first there are as many groups as reads. Every item must have one.
 class Membership {
 public:
     explicit Membership(const Labels& labels) : begins_(labels.group_count() + 1), items_(labels.size()) {

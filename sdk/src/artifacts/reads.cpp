@@ -8,8 +8,8 @@
 
 namespace magloom {
 
-/// A file takes one writer at a time, so there are several, which take turns. A batch's place is its offset in its file
-/// times their number, plus that of the file.
+/// The system lets one thread at a time write to a file, so several take turns. A batch's place is its offset in its
+/// file times their number, plus that of the file.
 struct Reads::Overflow {
     Overflow(const std::string& directory, std::uint64_t room) : room(room) {
         constexpr unsigned kMostFiles = 4;

@@ -68,10 +68,12 @@ public:
             while (!rest_.empty() && is_blank(rest_[0])) rest_.remove_prefix(1);
             const std::string_view start = rest_;
             if (start.empty()) return start;
-            if (take_record()) continue;
+            const std::size_t record = batch_.records.size();
+            const bool is_whole = take_record();
             // Headers and blank lines hold no bases, and need a limit too.
-            if (start.size() > 3 * kMaxSequenceLength) refuse("takes more than 3 GiB");
-            return start;
+            if (start.size() - (is_whole ? rest_.size() : 0) > 3 * kMaxSequenceLength)
+                refuse_record(batch_, record, header_, "takes more than 3 GiB");
+            if (!is_whole) return start;
         }
     }
 

@@ -31,7 +31,7 @@ public:
     using ReadAt = std::function<std::size_t(std::uint64_t offset, char* buffer, std::size_t size)>;
     BookmarkFollower(std::string bookmarks, std::string gzip_path, ReadAt read_at);
 
-    /// GzipInflater::read(). Throws InputError if the text is not what it was.
+    /// GzipInflater::read(). Throws InputError if a chapter does not end as its bookmark says.
     std::size_t read(char* buffer, std::size_t size);
 
 private:

@@ -77,6 +77,7 @@ std::optional<std::string> InputFile::State::bookmark_path(const std::string& fo
 }
 
 void InputFile::leave_bookmarks(const std::string& folder) {
+    if (worker_count() == 1) return;
     if (auto bookmarks = state_->bookmark_path(folder)) state_->bookmark_writer.emplace(std::move(*bookmarks));
 }
 

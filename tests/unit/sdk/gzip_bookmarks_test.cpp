@@ -49,7 +49,7 @@ TEST_CASE("gzip gives the same text from its bookmarks, wherever its members end
     const auto [size, cut] = GENERATE(table<std::size_t, std::size_t>({{1000, 10},
                                                                        {kChapter, 10},
                                                                        {2 * kChapter + 1, kChapter},
-                                                                       {5 * kChapter - 1, kChapter + 1},
+                                                                       {11 * kChapter - 1, kChapter + 1},
                                                                        {3 * kChapter, kChapter - 1}}));
     const std::string level = GENERATE("0", "1");
     const std::string text = varied_text(size);
@@ -58,7 +58,7 @@ TEST_CASE("gzip gives the same text from its bookmarks, wherever its members end
                                                          gzip_member(text.substr(cut), level));
     const auto gives_text = [&](auto use) { return read_all(path, use, scratch.path()) == text; };
     CHECK(gives_text(&InputFile::follow_bookmarks));
-    CHECK(gives_text(&InputFile::leave_bookmarks));
+    with_threads(2, [&] { CHECK(gives_text(&InputFile::leave_bookmarks)); });
     CHECK(fs::is_empty(scratch.path()) == (size < kChapter));
     for (const unsigned threads : {1, 3})
         with_threads(threads, [&] { CHECK(gives_text(&InputFile::follow_bookmarks)); });
@@ -69,7 +69,7 @@ TEST_CASE("bookmarks never give a changed file's text wrongly") {
     std::string text = varied_text(3 * kChapter);
     const std::string path = folder.write("text.gz", gzip_member(text, "0"));
     const auto written = fs::last_write_time(path);
-    read_all(path, &InputFile::leave_bookmarks, scratch.path());
+    with_threads(2, [&] { read_all(path, &InputFile::leave_bookmarks, scratch.path()); });
 
     text[3 * kChapter / 2] = '!';
     folder.write("text.gz", gzip_member(text, "0"));

@@ -25,6 +25,7 @@ struct Graph {
     enum class Repeats { sum, max };
     static Graph from_edges(std::size_t vertex_count, std::span<const Edge> edges, Repeats repeats = Repeats::sum);
     /// The graph of the edges that find(source, edges) appends, for each source below `source_count`, on all threads.
+    /// `edges` may already hold those of other sources, which must be left alone.
     static Graph gather(std::size_t vertex_count, std::size_t source_count,
                         const std::function<void(std::uint32_t source, std::vector<Edge>& edges)>& find,
                         Repeats repeats = Repeats::sum);
