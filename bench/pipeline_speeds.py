@@ -120,9 +120,13 @@ def trials(size: Size, work: Path) -> Iterator[Trial]:
 def thread_runs() -> list[tuple[str, Path, list[Word]]]:
     """A pipeline, a case and its flags."""
     long, short = case("host20-r10"), case("gut20-spades")
+    zipped, many = simulated(LARGE), imitated(USUAL)
     return [("bin-reads", long, ["--reads", reads_of(long)]),
+            ("bin-reads", zipped, ["--reads", zipped / "reads.fastq.gz"]),
             ("metabcc-lr", long, ["--reads", reads_of(long), "--no-sequences"]),
             ("bin-contigs", short, ["--assembly", short, "--bam", *sorted(short.glob("*.bam"))]),
+            ("refine-bins", many, ["--contigs", many / "contigs.fasta", "--graph", many / "graph.gfa",
+                                   "--depth", many / "depth.tsv", "--bins", many / "bins.tsv"]),
             ("depth", short, ["--contigs", short / "contigs.fasta", "--reads", *sorted(short.glob("*.fastq"))])]
 
 
