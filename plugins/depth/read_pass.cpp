@@ -2,7 +2,6 @@
 
 #include "magloom/io/output_file.hpp"
 #include "magloom/parallel.hpp"
-#include "magloom/sample_names.hpp"
 #include "placer.hpp"
 
 namespace magloom::depth {
@@ -14,7 +13,7 @@ Measurements measure_reads(const Items& contigs, const Reads& bases, const std::
         names.push_back(sample.name);
         // An outdated sketch is refused now, not after all the samples before it.
         for (const Sample::Run& run : sample.runs) {
-            if (run.file.ends_with(kSketchSuffix) && !is_stream(run.file)) SketchFileReader{run.file}.position();
+            if (run.is_sketch() && !is_stream(run.file)) SketchFileReader{run.file}.position();
         }
     }
     const SeedIndex index(contigs, bases);

@@ -9,6 +9,8 @@
 
 namespace magloom::depth {
 
+bool Sample::Run::is_sketch() const { return file.ends_with(kSketchSuffix); }
+
 std::vector<Sample> samples_of(const Paths& paths) {
     const std::vector<std::string> names = paths.samples.empty() ? distinct_file_names(paths.files) : paths.samples;
     std::vector<Sample> samples;
@@ -32,12 +34,10 @@ namespace {
         run.file, run.mate_file.value_or(""), record + 1, describe(read), describe(mate));
 }
 
-bool is_saved(const Sample::Run& run) { return run.file.ends_with(kSketchSuffix); }
-
 }  // namespace
 
 const Sketch& Parcel::open() {
-    if (is_saved(*run_)) {
+    if (run_->is_sketch()) {
         decode_block(block_, run_->file, sketch_);
         return sketch_;
     }
@@ -137,7 +137,7 @@ bool SampleReader::next(Parcel& parcel) {
 bool SampleReader::fill(Parcel& parcel) {
     const Sample::Run& run = sample_.runs[run_];
     parcel.run_ = &run;
-    if (is_saved(run)) {
+    if (run.is_sketch()) {
         if (!saved_) saved_.emplace(run.file);
         return saved_->next(parcel.block_);
     }

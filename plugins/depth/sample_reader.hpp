@@ -18,6 +18,8 @@ struct Sample {
     struct Run {
         std::string file;
         std::optional<std::string> mate_file = {};
+
+        bool is_sketch() const;
     };
 
     std::string name;
