@@ -6,7 +6,7 @@ target_include_directories(magloom_sdk
   PRIVATE src)
 target_compile_features(magloom_sdk PUBLIC cxx_std_20)
 target_compile_options(magloom_sdk PRIVATE -fno-semantic-interposition)
-target_link_libraries(magloom_sdk PUBLIC fmt::fmt PRIVATE Boost::headers Eigen3::Eigen TBB::tbb PkgConfig::htslib PkgConfig::deflate PkgConfig::isal PkgConfig::xxhash highway)
+target_link_libraries(magloom_sdk PUBLIC fmt::fmt PRIVATE Boost::headers Eigen3::Eigen TBB::tbb PkgConfig::htslib PkgConfig::deflate PkgConfig::isal PkgConfig::xxhash ZLIB::ZLIB highway)
 if(MAGLOOM_SANITIZE MATCHES thread)
   # The templates of oneTBB would be reported, so this file states the order of its loops instead.
   set_source_files_properties(src/parallel.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DMAGLOOM_ANNOTATE_THREADS")

@@ -8,42 +8,47 @@
 #include "gzip_inflater.hpp"
 #include "magloom/io/output_file.hpp"
 
-/// Each byte of a gzip stream depends on those before it, so only one thread can inflate it. But if that thread saves
-/// its state after each chapter of the text, a second reading can take many chapters at once.
+/// The first reading of a gzip file saves an inflater's state after each chapter of the text. A second reading can then
+/// take many chapters at once, with no guessing.
 namespace magloom {
 
 class BookmarkWriter {
 public:
-    /// The file is made once the first chapter is whole.
+    /// The usual size. A bookmark is about a twenty-fifth of it.
+    static constexpr std::size_t kChapterBytes = std::size_t{2} << 20;
+
+    /// The file is made once the first chapter has ended.
     explicit BookmarkWriter(std::string path) : path_(std::move(path)) {}
 
-    /// GzipInflater::read().
+    void extend_chapter(std::size_t text_bytes) { in_chapter_ += text_bytes; }
+    void end_chapter(const GzipInflater::Bookmark& bookmark);
+
+    /// GzipInflater::read(), which does all of the above, and closes the file at the end.
     std::size_t read(GzipInflater& inflater, char* buffer, std::size_t size);
 
 private:
     std::string path_;
     std::optional<OutputFile> file_;
-    std::size_t in_chapter_ = 0;
+    std::uint64_t in_chapter_ = 0;
 };
 
 class BookmarkFollower {
 public:
-    using ReadAt = std::function<std::size_t(std::uint64_t offset, char* buffer, std::size_t size)>;
-    BookmarkFollower(std::string bookmarks, std::string gzip_path, ReadAt read_at);
+    BookmarkFollower(std::string bookmarks, std::string gzip_path, GzipInflater::ReadAt read_at);
 
-    /// GzipInflater::read(). Throws InputError if a chapter does not end as its bookmark says.
-    std::size_t read(char* buffer, std::size_t size);
+    /// The next chapter, which lasts until the next call.
+    /// Throws InputError if a chapter does not end as its bookmark says.
+    std::optional<std::string_view> next();
 
 private:
     void inflate(std::size_t chapter, std::string& text) const;
 
     std::string bookmarks_;
     std::string gzip_path_;
-    ReadAt read_at_;
+    GzipInflater::ReadAt read_at_;
     std::size_t chapter_count_;
     std::size_t next_chapter_ = 0;
     std::vector<std::string> chapters_;  ///< Those that were inflated together.
-    std::string_view unread_;
 };
 
 }  // namespace magloom

@@ -8,16 +8,36 @@
 
 namespace magloom {
 
-GzipInflater::GzipInflater(std::string path, Source source)
-    : path_(std::move(path)), source_(std::move(source)), input_(std::size_t{1} << 18) {
+GzipInflater::GzipInflater(std::string path, ReadAt read_at)
+    : path_(std::move(path)), read_at_(std::move(read_at)), input_(std::size_t{1} << 18) {
     isal_inflate_init(&state_);
     state_.next_in = input_.data();
 }
 
-void GzipInflater::save(Bookmark& bookmark) const {
-    bookmark.offset = taken_ - state_.avail_in;
-    bookmark.in_member = in_member_;
-    bookmark.state = state_;
+GzipInflater::GzipInflater(std::string path, ReadAt read_at, const Block& start)
+    : GzipInflater(std::move(path), std::move(read_at)) {
+    taken_ = start.bit / 8;
+    if (start.bit == kEndOfFile) read_at_ = [](auto&&...) { return 0; };
+    if (start.bit == 0 || start.bit == kEndOfFile) return;
+    std::ranges::copy(start.window, input_.begin());
+    isal_inflate_set_dict(&state_, input_.data(), start.window.size());
+    std::uint8_t first = 0;
+    taken_ += read_at_(taken_, reinterpret_cast<char*>(&first), 1);
+    state_.read_in = first >> start.bit % 8;
+    state_.read_in_length = static_cast<std::int32_t>(8 - start.bit % 8);
+    state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    state_.crc = start.member.checksum;
+    state_.total_out = start.member.size;
+    in_member_ = true;
+}
+
+void GzipInflater::Bookmark::set_member(Tally member) {
+    state.crc = member.checksum;
+    state.total_out = member.size;
+}
+
+std::unique_ptr<GzipInflater::Bookmark> GzipInflater::bookmark() const {
+    return std::make_unique<Bookmark>(Bookmark{offset(), in_member_, state_});
 }
 
 void GzipInflater::resume(const Bookmark& bookmark) {
@@ -32,7 +52,7 @@ void GzipInflater::top_up() {
     std::memmove(input_.data(), state_.next_in, state_.avail_in);
     state_.next_in = input_.data();
     const std::size_t count =
-        source_(reinterpret_cast<char*>(input_.data()) + state_.avail_in, input_.size() - state_.avail_in);
+        read_at_(taken_, reinterpret_cast<char*>(input_.data()) + state_.avail_in, input_.size() - state_.avail_in);
     state_.avail_in += count;
     taken_ += count;
 }
@@ -50,20 +70,34 @@ bool GzipInflater::start_member() {
     return in_member_ = true;
 }
 
+std::size_t GzipInflater::step(char* buffer, std::size_t size, bool checks_trailer) {
+    if (state_.avail_in == 0) top_up();
+    const bool starved = state_.avail_in == 0;
+    const auto room = static_cast<std::uint32_t>(std::min<std::size_t>(size, 1U << 30));
+    state_.next_out = reinterpret_cast<std::uint8_t*>(buffer);
+    state_.avail_out = room;
+    const int status = isal_inflate(&state_);
+    if (status != ISAL_DECOMP_OK &&
+        (checks_trailer || status != ISAL_INCORRECT_CHECKSUM || state_.block_state != ISAL_BLOCK_FINISH)) {
+        throw InputError("{}: the gzip data is damaged", path_);
+    }
+    in_member_ = state_.block_state != ISAL_BLOCK_FINISH;
+    if (in_member_ && starved && state_.avail_out > 0) throw InputError("{}: the gzip data is cut short", path_);
+    return room - state_.avail_out;
+}
+
 std::size_t GzipInflater::read(char* buffer, std::size_t size) {
     std::size_t filled = 0;
-    while (filled < size && (in_member_ || start_member())) {
-        if (state_.avail_in == 0) top_up();
-        const bool starved = state_.avail_in == 0;
-        const auto room = static_cast<std::uint32_t>(std::min<std::size_t>(size - filled, 1U << 30));
-        state_.next_out = reinterpret_cast<std::uint8_t*>(buffer) + filled;
-        state_.avail_out = room;
-        if (isal_inflate(&state_) != ISAL_DECOMP_OK) throw InputError("{}: the gzip data is damaged", path_);
-        filled += room - state_.avail_out;
-        in_member_ = state_.block_state != ISAL_BLOCK_FINISH;
-        if (in_member_ && starved && state_.avail_out > 0) throw InputError("{}: the gzip data is cut short", path_);
-    }
+    while (filled < size && (in_member_ || start_member())) filled += step(buffer + filled, size - filled, true);
     return filled;
+}
+
+GzipInflater::Piece GzipInflater::read_unchecked(char* buffer, std::size_t size) {
+    if (!in_member_ && !start_member()) return {};
+    state_.crc = 0;
+    std::uint32_t filled = 0;
+    while (filled < size && in_member_) filled += step(buffer + filled, size - filled, false);
+    return {{state_.crc, filled}, !in_member_};
 }
 
 }  // namespace magloom

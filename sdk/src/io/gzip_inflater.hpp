@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,19 +13,52 @@ namespace magloom {
 /// Inflates one or more concatenated gzip members with ISA-L, which is several times as fast as htslib's zlib.
 class GzipInflater {
 public:
-    using Source = std::function<std::size_t(char* buffer, std::size_t size)>;
-    GzipInflater(std::string path, Source source);
+    /// Fills the buffer from `offset`, unless the file ends first. One inflater asks for the bytes in order.
+    using ReadAt = std::function<std::size_t(std::uint64_t offset, char* buffer, std::size_t size)>;
+    static constexpr std::size_t kWindowBytes = ISAL_DEF_HIST_SIZE;
+
+    /// Of some text. A member ends in these eight bytes.
+    struct Tally {
+        std::uint32_t checksum = 0;
+        std::uint32_t size = 0;  ///< Modulo 4 GiB.
+        bool operator==(const Tally&) const = default;
+    };
+
+    static constexpr std::uint64_t kEndOfFile = UINT64_MAX;
+
+    /// The start of a block. Bit 0 stands for the start of the file, and kEndOfFile for its end.
+    struct Block {
+        std::uint64_t bit = 0;
+        std::string window;  ///< The text before it.
+        Tally member;        ///< So far.
+    };
+
+    GzipInflater(std::string path, ReadAt read_at);
+    GzipInflater(std::string path, ReadAt read_at, const Block& start);
 
     std::size_t read(char* buffer, std::size_t size);
 
+    struct Piece {
+        Tally tally;
+        bool ends_member;
+    };
+    /// Like read(), but stops after a member's trailer, and leaves it to the caller to check. `size` is below 4 GiB.
+    Piece read_unchecked(char* buffer, std::size_t size);
+
+    /// Of the first byte of the file that is not used yet.
+    std::uint64_t offset() const { return taken_ - state_.avail_in; }
+
     /// All that it takes to go on from some place in the text.
     struct Bookmark {
-        std::uint64_t offset;  ///< In the source.
+        std::uint64_t offset;
         bool in_member;
         inflate_state state;
+
+        /// For one that was taken during read_unchecked().
+        void set_member(Tally member);
     };
-    void save(Bookmark& bookmark) const;
-    /// Call it before read(). The source must start at the bookmark's offset.
+    std::unique_ptr<Bookmark> bookmark() const;
+    /// Call it before read().
     void resume(const Bookmark& bookmark);
     /// Of the last member's text so far.
     std::uint32_t checksum() const { return state_.crc; }
@@ -32,11 +66,12 @@ public:
 private:
     void top_up();
     bool start_member();
+    std::size_t step(char* buffer, std::size_t size, bool checks_trailer);
 
     std::string path_;
-    Source source_;
+    ReadAt read_at_;
     std::vector<std::uint8_t> input_;
-    std::uint64_t taken_ = 0;  ///< From the source.
+    std::uint64_t taken_ = 0;
     inflate_state state_{};
     bool in_member_ = false;
 };

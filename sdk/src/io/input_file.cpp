@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <functional>
 
 #include "input_state.hpp"
 #include "magloom/error.hpp"
@@ -31,6 +30,12 @@ InputFile::InputFile(const std::string& path) : state_(std::make_unique<State>()
     if (compression == bzip2_compression || compression == xz_compression || compression == zstd_compression) {
         throw InputError("{}: is compressed with bzip2, xz or zstd; unpack it, or use gzip", path);
     }
+    if (compression != gzip) return;
+    const std::uint64_t file_size = stored_size(path);
+    const auto read_at = [&state, file_size](std::uint64_t offset, char* buffer, std::size_t size) {
+        return file_size > 0 ? state.read_at(offset, buffer, size) : state.read_raw(buffer, size);
+    };
+    state.gzip = std::make_unique<GzipReader>(path, read_at, file_size, GzipReader::Sizes{});
 }
 
 InputFile::InputFile(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -59,33 +64,24 @@ std::size_t InputFile::State::read_blocks(char* buffer, std::size_t size) {
 std::size_t InputFile::read(char* buffer, std::size_t size) {
     State& state = *state_;
     if (state.format.compression == bgzf) return state.read_blocks(buffer, size);
-    if (state.format.compression != gzip) return state.read_raw(buffer, size);
-    if (state.bookmark_follower) return state.bookmark_follower->read(buffer, size);
-    if (!state.gzip) {
-        state.gzip = std::make_unique<GzipInflater>(
-            state.path, [&state](char* input, std::size_t wanted) { return state.read_raw(input, wanted); });
-    }
-    return state.bookmark_writer ? state.bookmark_writer->read(*state.gzip, buffer, size)
-                                 : state.gzip->read(buffer, size);
+    return state.gzip ? state.gzip->read(buffer, size) : state.read_raw(buffer, size);
 }
 
 std::optional<std::string> InputFile::State::bookmark_path(const std::string& folder) const {
     struct stat file {};
-    if (format.compression != htsCompression::gzip || is_stream(path) || fstat(descriptor, &file) != 0) return {};
+    if (!gzip || is_stream(path) || fstat(descriptor, &file) != 0) return {};
     return fmt::format("{}/bookmarks-{:x}-{:x}-{:x}-{:x}.{:x}", folder, file.st_dev, file.st_ino, file.st_size,
                        file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
 }
 
 void InputFile::leave_bookmarks(const std::string& folder) {
     if (worker_count() == 1) return;
-    if (auto bookmarks = state_->bookmark_path(folder)) state_->bookmark_writer.emplace(std::move(*bookmarks));
+    if (auto bookmarks = state_->bookmark_path(folder)) state_->gzip->leave_bookmarks(std::move(*bookmarks));
 }
 
 void InputFile::follow_bookmarks(const std::string& folder) {
-    State& state = *state_;
-    const auto bookmarks = state.bookmark_path(folder);
-    if (!bookmarks || stored_size(*bookmarks) == 0) return;
-    state.bookmark_follower.emplace(*bookmarks, state.path, std::bind_front(&State::read_at, &state));
+    auto bookmarks = state_->bookmark_path(folder);
+    if (bookmarks && stored_size(*bookmarks) > 0) state_->gzip->follow_bookmarks(std::move(*bookmarks));
 }
 
 std::uint64_t InputFile::plain_size() const {
@@ -114,7 +110,10 @@ bool InputFile::holds_alignments() const {
     return format == sam || format == bam || format == cram;
 }
 
-std::uint64_t InputFile::position() const { return std::max<off_t>(0, lseek(state_->descriptor, 0, SEEK_CUR)); }
+std::uint64_t InputFile::position() const {
+    const std::uint64_t in_order = std::max<off_t>(0, lseek(state_->descriptor, 0, SEEK_CUR));
+    return state_->gzip ? std::max(in_order, state_->gzip->position()) : in_order;
+}
 
 std::uint64_t stored_size(const std::string& path) {
     struct stat status {};

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "gzip_bookmarks.hpp"
+#include "gzip_reader.hpp"
 #include "magloom/io/input_file.hpp"
 
 namespace magloom {
@@ -31,9 +31,7 @@ struct InputFile::State {
     htsFormat format{};
     std::unique_ptr<hFILE, Close> raw;
     std::unique_ptr<BGZF, Close> blocks;
-    std::unique_ptr<GzipInflater> gzip;
-    std::optional<BookmarkWriter> bookmark_writer;
-    std::optional<BookmarkFollower> bookmark_follower;
+    std::unique_ptr<GzipReader> gzip;
 };
 
 }  // namespace magloom

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "gzip_bookmarks.hpp"
+#include "gzip_inflater.hpp"
+#include "gzip_stretch_reader.hpp"
+
+namespace magloom {
+
+/// Reads plain gzip in the fastest way that the file and the threads allow: from bookmarks, in stretches, or on one
+/// thread. The text and the messages are the same.
+class GzipReader {
+public:
+    /// In bytes. Tests make them small.
+    struct Sizes {
+        std::uint64_t least_file = 32 << 20;  ///< A smaller one does not repay the trial stretch.
+        std::size_t least_stretch = 4 << 20;
+        std::size_t round = 64 << 20;  ///< The longer a stretch, the less of it is inflated twice.
+    };
+    /// `file_size` is 0 for a source that can only be read in order.
+    GzipReader(std::string path, GzipInflater::ReadAt read_at, std::uint64_t file_size, Sizes sizes);
+    GzipReader(const GzipReader&) = delete;
+    ~GzipReader();
+
+    /// Call either before read(), with the file that holds the bookmarks.
+    void leave_bookmarks(std::string path) { writer_.emplace(std::move(path)); }
+    void follow_bookmarks(std::string path) { follower_.emplace(std::move(path), path_, read_at_); }
+
+    /// InputFile::read().
+    std::size_t read(char* buffer, std::size_t size);
+    /// The bytes of a stored file that a first reading has inflated.
+    std::uint64_t position() const;
+
+private:
+    void start();
+    void try_stretches();
+    bool take_text();
+
+    std::string path_;
+    GzipInflater::ReadAt read_at_;
+    std::uint64_t file_size_;
+    Sizes sizes_;
+    std::optional<BookmarkWriter> writer_;
+    // One of these three reads.
+    std::optional<BookmarkFollower> follower_;
+    std::optional<GzipStretchReader> stretches_;
+    std::optional<GzipInflater> inflater_;
+    std::string_view unread_;
+};
+
+}  // namespace magloom

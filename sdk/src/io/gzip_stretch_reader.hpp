@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "gzip_stretch.hpp"
+
+namespace magloom {
+
+/// Inflates a gzip file in rounds, each of a stretch for every thread. It gives only text that one thread would give
+/// too, and stops short wherever it cannot be sure of that.
+class GzipStretchReader {
+public:
+    struct Round {
+        std::size_t stretches;   ///< 0 to stop.
+        std::size_t text_bytes;  ///< To aim for in each.
+    };
+    /// `expansion` is a first estimate of the text's size over the file's.
+    GzipStretchReader(GzipInflater::ReadAt read_at, std::uint64_t file_size, double expansion,
+                      std::function<Round()> plan_round);
+
+    /// The next piece of text, which lasts until the next call. Nothing once it has stopped.
+    std::optional<std::string_view> next(std::optional<BookmarkWriter>& writer);
+
+    /// Where one thread must go on after it has stopped.
+    const GzipInflater::Block& rest() const { return rest_; }
+
+private:
+    std::vector<std::uint64_t> guess_seams(const Round& round) const;
+    void inflate_round(std::optional<BookmarkWriter>& writer);
+
+    GzipInflater::ReadAt read_at_;
+    std::uint64_t file_size_;
+    double expansion_;
+    std::function<Round()> plan_round_;
+    GzipInflater::Block rest_;
+    bool has_stopped_ = false;
+    std::vector<GzipStretch> stretches_;
+    std::size_t ready_ = 0;
+    std::size_t given_ = 0;
+};
+
+}  // namespace magloom

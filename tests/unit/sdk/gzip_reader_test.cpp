@@ -1,0 +1,202 @@
+#include "io/gzip_reader.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <array>
+#include <set>
+
+#include "io/gzip_blocks.hpp"
+#include "magloom/error.hpp"
+#include "magloom/parallel.hpp"
+#include "support/catch.hpp"
+#include "support/fixtures.hpp"
+
+using namespace magloom;
+
+namespace {
+
+constexpr GzipReader::Sizes kSmall{.least_file = 1, .least_stretch = 100'000, .round = 1'200'000};
+constexpr int kWithGzipHeader = 16 + MAX_WBITS;
+
+GzipInflater::ReadAt reader_of(std::string_view file) {
+    return [file](std::uint64_t offset, char* buffer, std::size_t size) {
+        return file.copy(buffer, size, std::min(offset, file.size()));
+    };
+}
+
+/// Each name is copied from the last, so the window is never forgotten.
+std::string short_reads(std::size_t size) {
+    Random random(1);
+    std::string text;
+    while (text.size() < size) text += fmt::format(">run {}\n{}\n", text.size(), test::random_dna(random, 100));
+    return text.substr(0, size);
+}
+
+/// Little of it is copied, so the window is soon forgotten. A few bytes have every value.
+std::string noise(std::size_t size) {
+    Random random(2);
+    std::string text(size, 0);
+    for (std::size_t i = 0; i < size; ++i) {
+        text[i] = static_cast<char>(i % 30'000 == 0 ? random.below(256) : '!' + random.below(90));
+    }
+    return text;
+}
+
+std::string member(std::string_view text, int level = 1, int strategy = Z_DEFAULT_STRATEGY) {
+    constexpr int kSmallBlocks = 6;
+    z_stream stream{};
+    REQUIRE(deflateInit2(&stream, level, Z_DEFLATED, kWithGzipHeader, kSmallBlocks, strategy) == Z_OK);
+    std::string file(deflateBound(&stream, text.size()), 0);
+    stream.next_in = reinterpret_cast<const Bytef*>(text.data());
+    stream.avail_in = text.size();
+    stream.next_out = reinterpret_cast<Bytef*>(file.data());
+    stream.avail_out = file.size();
+    REQUIRE(deflate(&stream, Z_FINISH) == Z_STREAM_END);
+    file.resize(stream.total_out);
+    deflateEnd(&stream);
+    return file;
+}
+
+std::string members(std::string_view text, std::size_t most) {
+    Random random(3);
+    std::string file;
+    for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
+        size = std::min<std::size_t>(text.size(), random.below(4) == 0 ? 0 : random.below(most));
+        file += member(text.substr(0, size)) + std::string(random.below(2), 0);
+    }
+    return file;
+}
+
+/// The bit at which each block starts, as zlib finds them in order.
+std::set<std::uint64_t> true_blocks(std::string_view file, std::string text) {
+    z_stream stream{};
+    REQUIRE(inflateInit2(&stream, kWithGzipHeader) == Z_OK);
+    stream.next_in = reinterpret_cast<const Bytef*>(file.data());
+    stream.avail_in = file.size();
+    stream.next_out = reinterpret_cast<Bytef*>(text.data());
+    stream.avail_out = text.size();
+    std::set<std::uint64_t> bits;
+    while (inflate(&stream, Z_BLOCK) == Z_OK) {
+        if ((stream.data_type & 64) == 0) bits.insert(8 * stream.total_in - stream.data_type % 8);
+    }
+    inflateEnd(&stream);
+    return bits;
+}
+
+/// The text, with the message of a fault in place of the piece in which it was met.
+std::string read_all(std::string_view file, unsigned threads, void (GzipReader::*use)(std::string) = nullptr,
+                     const std::string& bookmarks = "") {
+    std::string text;
+    with_threads(threads, [&] {
+        GzipReader reader("file", reader_of(file), file.size(), kSmall);
+        if (use) (reader.*use)(bookmarks);
+        std::string piece(70'001, ' ');
+        try {
+            for (std::size_t count = piece.size(); count == piece.size();) {
+                text.append(piece, 0, count = reader.read(piece.data(), piece.size()));
+            }
+        } catch (const InputError& error) {
+            text += error.what();
+        }
+    });
+    return text;
+}
+
+}  // namespace
+
+TEST_CASE("a guessed gzip block is the next that zlib finds") {
+    const std::string text = short_reads(1'000'000);
+    const std::string file = member(text, GENERATE(1, 6));
+    const std::set<std::uint64_t> blocks = true_blocks(file, text);
+    REQUIRE(blocks.size() > 20);
+    for (std::uint64_t offset = 0; 8 * offset < *std::prev(blocks.end(), 2); offset += 2999) {
+        CHECK(guess_gzip_block(reader_of(file), offset) == *blocks.lower_bound(8 * offset));
+    }
+    CHECK_FALSE(guess_gzip_block(reader_of(file), file.size()));
+}
+
+TEST_CASE("a stretch of gzip ends at a block and nowhere else") {
+    const std::string text = short_reads(300'000);
+    const std::string file = member(text);
+    GzipStretch stretch(text.size());
+    const std::string window(GzipInflater::kWindowBytes, 0);
+    for (const std::uint64_t block : true_blocks(file, text)) {
+        for (std::uint64_t end = block - 9; end < block + 9; ++end) {
+            CHECK(stretch.inflate(reader_of(file), 0, end, window) == (end == block));
+        }
+    }
+}
+
+TEST_CASE("stretches alone give the whole text of an ordinary gzip file") {
+    const bool is_forgotten = GENERATE(false, true);
+    const std::string text = is_forgotten ? noise(3'000'000) : short_reads(3'000'000);
+    const std::string file = GENERATE(false, true) ? members(text, 500'000) : member(text);
+    const GzipStretchReader::Round round{GENERATE(2U, 7U), GENERATE(20'000U, 700'000U)};
+    GzipStretchReader reader(reader_of(file), file.size(), 2, [&] { return round; });
+    std::string given;
+    std::optional<BookmarkWriter> none;
+    while (const auto piece = reader.next(none)) given += *piece;
+    CHECK((given == text));
+    CHECK(reader.rest().bit == GzipInflater::kEndOfFile);
+}
+
+TEST_CASE("a stretch is inflated twice only until the window is forgotten") {
+    const bool is_forgotten = GENERATE(false, true);
+    const std::string file = member(is_forgotten ? noise(2'000'000) : short_reads(2'000'000));
+    GzipStretch stretch(2'000'000);
+    const std::uint64_t start = guess_gzip_block(reader_of(file), 50'000).value_or(0);
+    REQUIRE(stretch.inflate(reader_of(file), start, GzipInflater::kEndOfFile, ""));
+    CHECK((stretch.twin_size() < stretch.text().size() / 4) == is_forgotten);
+}
+
+TEST_CASE("one thread takes over where gzip cannot be cut into stretches") {
+    const std::string usual = short_reads(1'000'000);
+    const std::string nested = member(usual);
+    const std::array<std::pair<std::string, std::string>, 5> oddities{{
+        {usual, member(usual, 0)},
+        {usual, member(usual, 1, Z_FIXED)},
+        {std::string(2'000'000, 'N'), member(std::string(2'000'000, 'N'))},
+        {usual, members(usual, 2000)},
+        {nested, member(nested, 0)},  // Stored text that looks like blocks.
+    }};
+    const auto& [odd_text, odd_file] = oddities.at(GENERATE(range(0, 5)));
+    const std::string text = usual + usual + usual + usual + usual + odd_text + usual;
+    const std::string file = nested + nested + nested + nested + nested + odd_file + nested;
+    const test::TempDir scratch;
+    CHECK((read_all(file, 7, &GzipReader::leave_bookmarks, scratch.path() + "/marks") == text));
+    CHECK((read_all(file, 2, &GzipReader::follow_bookmarks, scratch.path() + "/marks") == text));
+}
+
+TEST_CASE("bookmarks from within long stretches lead to the same text") {
+    const std::string text = noise(12'000'000);
+    const std::string file = GENERATE(false, true) ? members(text, 4'000'000) : member(text);
+    const test::TempDir scratch;
+    const std::string marks = scratch.path() + "/marks";
+    with_threads(2, [&] {
+        GzipReader reader("file", reader_of(file), file.size(), {1, 1'000'000, 12'000'000});
+        reader.leave_bookmarks(marks);
+        std::string given(text.size() + 1, 0);
+        CHECK(reader.read(given.data(), given.size()) == text.size());
+    });
+    CHECK(test::read_file(marks).size() > 3 * sizeof(GzipInflater::Bookmark));
+    CHECK((read_all(file, 2, &GzipReader::follow_bookmarks, marks) == text));
+}
+
+TEST_CASE("damaged or shortened gzip gives the same text and message on any number of threads") {
+    const std::string text = short_reads(2'000'000);
+    const std::string whole = GENERATE(false, true) ? members(text, 400'000) : member(text);
+    Random random(4);
+    for (int trial = 0; trial < 30; ++trial) {
+        std::string file = whole;
+        const std::size_t place = trial < 6 ? file.size() - 2 - trial : random.below(file.size());
+        if (trial % 3 == 0) {
+            file.resize(place);
+        } else {
+            file[place] = static_cast<char>(file[place] ^ 1 << random.below(8));
+        }
+        const std::string alone = read_all(file, 1);
+        CHECK((alone == text || alone.ends_with("is damaged") || alone.ends_with("is cut short")));
+        CHECK((read_all(file, 7) == alone));
+    }
+}
