@@ -38,7 +38,7 @@ public:
 
     void fill(RecordBatch& batch) override {
         while (batch.records.empty() && !cursor_.exhausted) {
-            if (!take_early(batch)) advance(cursor_, batch);
+            if (!take_early(batch)) advance(cursor_, batch, Turn::due);
         }
         if (!batch.records.empty()) is_fastq_ = batch.records.back().header.data()[-1] == '@';
     }
@@ -47,8 +47,10 @@ public:
     std::uint64_t position() const override { return plain_size_ > 0 ? cursor_.offset : file_.position(); }
 
 private:
+    enum class Turn : bool { due, early };
+
     /// Reads on, and adds the records that this completes.
-    void advance(Cursor& cursor, RecordBatch& batch) {
+    void advance(Cursor& cursor, RecordBatch& batch, Turn turn) {
         const bool at_start = cursor.offset == 0;
         if (batch.text.size() < cursor.carried.size()) batch.text.resize(cursor.carried.size());
         std::size_t filled = cursor.carried.copy(batch.text.data(), cursor.carried.size());
@@ -58,7 +60,7 @@ private:
             std::size_t wanted = kBatchBytes * std::max<std::size_t>(1, filled / 2 / kBatchBytes);
             if (at_start && plain_size_ > 0) wanted = std::min(wanted, plain_size_ + 1);
             if (batch.text.size() < filled + wanted) batch.text.resize(filled + wanted);
-            const std::size_t count = read(cursor.offset, batch.text.data() + filled, wanted, batch);
+            const std::size_t count = read(cursor.offset, batch.text.data() + filled, wanted, batch, turn);
             filled += count;
             cursor.offset += count;
             cursor.exhausted = count < wanted;
@@ -68,8 +70,11 @@ private:
         cursor.carried = unfinished;
     }
 
-    std::size_t read(std::uint64_t offset, char* buffer, std::size_t size, const RecordBatch& batch) try {
-        return plain_size_ > 0 ? file_.read_at(offset, buffer, size) : file_.read(buffer, size);
+    std::size_t read(std::uint64_t offset, char* buffer, std::size_t size, const RecordBatch& batch, Turn turn) try {
+        if (plain_size_ > 0 || offset + size <= file_.ready_end()) return file_.read_at(offset, buffer, size);
+        if (turn == Turn::early) throw InputError("not inflated yet");
+        file_.skip_to(offset);
+        return file_.read(buffer, size);
     } catch (const InputError& error) {
         throw InputError("{} (at or after record {})", error.what(), batch.first + 1);
     }
@@ -98,7 +103,7 @@ private:
         }
         const std::size_t carried_size = early.after.carried.size();
         early.batch.records.clear();
-        advance(early.after, early.batch);
+        advance(early.after, early.batch, Turn::early);
         early.carried_size = carried_size;
     } catch (const InputError&) {
         // A true fault is met again in its turn, when the record's number is known.
@@ -106,9 +111,10 @@ private:
 
     /// Reads a batch on each thread that this file may count on.
     void read_ahead() {
-        if (!is_fastq_ || cursor_.offset >= plain_size_ || cursor_.carried.size() > kBatchBytes) return;
+        const std::uint64_t end = file_.ready_end();
+        if (!is_fastq_ || cursor_.offset >= end || cursor_.carried.size() > kBatchBytes) return;
         const std::size_t count =
-            std::min<std::uint64_t>(worker_count() / open_readers, (plain_size_ - cursor_.offset) / kBatchBytes);
+            std::min<std::uint64_t>(worker_count() / open_readers, (end - cursor_.offset) / kBatchBytes);
         // Finding the records is about half the work of loading them, so of two threads one is enough for it.
         if (count < 3) return;
         early_.resize(count);
@@ -127,7 +133,7 @@ private:
     }
 
     InputFile file_;
-    const std::uint64_t plain_size_;  ///< 0 for a pipe or a compressed file, which can only be read in order.
+    const std::uint64_t plain_size_;  ///< 0 for a pipe or a compressed file.
     Cursor cursor_;
     std::optional<bool> is_fastq_;  ///< Known from the first record on.
     std::vector<EarlyBatch> early_;

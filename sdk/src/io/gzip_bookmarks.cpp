@@ -63,8 +63,7 @@ BookmarkFollower::BookmarkFollower(std::string bookmarks, std::string gzip_path,
     : bookmarks_(std::move(bookmarks)),
       gzip_path_(std::move(gzip_path)),
       read_at_(std::move(read_at)),
-      chapter_count_(stored_size(bookmarks_) / sizeof(ChapterEnd)),
-      chapters_(std::min<std::size_t>(kSpareChapters + 2 * worker_count(), chapter_count_)) {}
+      chapter_count_(stored_size(bookmarks_) / sizeof(ChapterEnd)) {}
 
 void BookmarkFollower::inflate(std::size_t chapter, std::string& text) const {
     const auto inflater = std::make_unique<GzipInflater>(gzip_path_, read_at_);
@@ -79,13 +78,11 @@ void BookmarkFollower::inflate(std::size_t chapter, std::string& text) const {
     }
 }
 
-std::optional<std::string_view> BookmarkFollower::next() {
-    if (next_chapter_ == chapter_count_) return {};
-    if (next_chapter_ % chapters_.size() == 0) {
-        parallel_for(std::min(chapters_.size(), chapter_count_ - next_chapter_),
-                     [&](std::size_t i) { inflate(next_chapter_ + i, chapters_[i]); });
-    }
-    return chapters_[next_chapter_++ % chapters_.size()];
+std::vector<std::string_view> BookmarkFollower::next_round() {
+    chapters_.resize(std::min(kSpareChapters + 2 * worker_count(), chapter_count_ - next_chapter_));
+    parallel_for(chapters_.size(), [&](std::size_t i) { inflate(next_chapter_ + i, chapters_[i]); });
+    next_chapter_ += chapters_.size();
+    return {chapters_.begin(), chapters_.end()};
 }
 
 }  // namespace magloom

@@ -36,9 +36,9 @@ class BookmarkFollower {
 public:
     BookmarkFollower(std::string bookmarks, std::string gzip_path, GzipInflater::ReadAt read_at);
 
-    /// The next chapter, which lasts until the next call.
+    /// The next chapters, which last until the next call, and none at the end.
     /// Throws InputError if a chapter does not end as its bookmark says.
-    std::optional<std::string_view> next();
+    std::vector<std::string_view> next_round();
 
 private:
     void inflate(std::size_t chapter, std::string& text) const;
@@ -48,7 +48,7 @@ private:
     GzipInflater::ReadAt read_at_;
     std::size_t chapter_count_;
     std::size_t next_chapter_ = 0;
-    std::vector<std::string> chapters_;  ///< Those that were inflated together.
+    std::vector<std::string> chapters_;
 };
 
 }  // namespace magloom

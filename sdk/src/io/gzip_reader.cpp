@@ -20,8 +20,8 @@ constexpr unsigned kThreadsToInflateTwice = 6;
 
 }  // namespace
 
-GzipReader::GzipReader(std::string path, GzipInflater::ReadAt read_at, std::uint64_t file_size, Sizes sizes)
-    : path_(std::move(path)), read_at_(std::move(read_at)), file_size_(file_size), sizes_(sizes) {
+GzipReader::GzipReader(std::string path, GzipInflater::ReadAt read_file, std::uint64_t file_size, Sizes sizes)
+    : path_(std::move(path)), read_file_(std::move(read_file)), file_size_(file_size), sizes_(sizes) {
     ++open_files;
 }
 
@@ -30,13 +30,13 @@ GzipReader::~GzipReader() { --open_files; }
 /// In long reads with real qualities, copies from a window die out within a megabyte or two. In short reads, the
 /// start of the names is copied from one to the next for ever. A stretch from the middle of the file tells which.
 void GzipReader::try_stretches() {
-    const auto middle = guess_gzip_block(read_at_, file_size_ / 2);
+    const auto middle = guess_gzip_block(read_file_, file_size_ / 2);
     if (!middle) return;
     GzipStretch trial(sizes_.least_stretch);
-    trial.inflate(read_at_, *middle, GzipInflater::kEndOfFile, "");
+    trial.inflate(read_file_, *middle, GzipInflater::kEndOfFile, "");
     const unsigned least_threads = trial.twin_size() < trial.room() ? 2 : kThreadsToInflateTwice;
     if (trial.text().size() < trial.room() || own_threads() < least_threads) return;
-    stretches_.emplace(read_at_, file_size_, trial.expansion(), [least_threads, sizes = sizes_] {
+    stretches_.emplace(read_file_, file_size_, trial.expansion(), [least_threads, sizes = sizes_] {
         const unsigned threads = own_threads();
         return GzipStretchReader::Round{.stretches = threads < least_threads ? 0 : threads,
                                         .text_bytes = std::max(sizes.least_stretch, sizes.round / worker_count())};
@@ -45,23 +45,37 @@ void GzipReader::try_stretches() {
 
 void GzipReader::start() {
     if (file_size_ >= sizes_.least_file && own_threads() > 1) try_stretches();
-    if (!stretches_) inflater_.emplace(path_, read_at_);
+    if (!stretches_) inflater_.emplace(path_, read_file_);
 }
 
-bool GzipReader::take_text() {
-    if (inflater_) return false;
-    const std::optional<std::string_view> text = follower_ ? follower_->next() : stretches_->next(writer_);
-    unread_ = text.value_or("");
-    if (!text && stretches_) inflater_.emplace(path_, read_at_, stretches_->rest());
-    return text.has_value();
+void GzipReader::take_round() {
+    round_ = follower_ ? follower_->next_round() : stretches_->next_round(writer_);
+    round_begin_ = round_end_;
+    for (const std::string_view text : round_) round_end_ += text.size();
+    if (!round_.empty()) return;
+    inflater_.emplace(path_, read_file_,
+                      follower_ ? GzipInflater::Block{GzipInflater::kEndOfFile, {}, {}} : stretches_->rest());
+    stretches_.reset();
+}
+
+std::size_t GzipReader::read_at(std::uint64_t offset, char* buffer, std::size_t size) const {
+    std::size_t filled = 0;
+    offset -= round_begin_;
+    for (const std::string_view text : round_) {
+        const std::size_t skipped = std::min(offset, text.size());
+        filled += text.copy(buffer + filled, size - filled, skipped);
+        offset -= skipped;
+    }
+    return filled;
 }
 
 std::size_t GzipReader::read(char* buffer, std::size_t size) {
     if (!follower_ && !stretches_ && !inflater_) start();
     std::size_t filled = 0;
-    while (filled < size && (!unread_.empty() || take_text())) {
-        const std::size_t count = unread_.copy(buffer + filled, size - filled);
-        unread_.remove_prefix(count);
+    while (filled < size && !inflater_) {
+        if (offset_ == round_end_) take_round();
+        const std::size_t count = read_at(offset_, buffer + filled, size - filled);
+        offset_ += count;
         filled += count;
     }
     if (!inflater_) return filled;
@@ -71,7 +85,8 @@ std::size_t GzipReader::read(char* buffer, std::size_t size) {
 }
 
 std::uint64_t GzipReader::position() const {
-    return std::min(file_size_, inflater_ ? inflater_->offset() : stretches_ ? stretches_->rest().bit / 8 : 0);
+    if (stretches_) return std::min(file_size_, stretches_->rest().bit / 8);
+    return inflater_ ? std::min(file_size_, inflater_->offset()) : 0;
 }
 
 }  // namespace magloom

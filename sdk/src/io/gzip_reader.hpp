@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gzip_bookmarks.hpp"
 #include "gzip_inflater.hpp"
@@ -21,26 +22,30 @@ public:
         std::size_t round = 64 << 20;  ///< The longer a stretch, the less of it is inflated twice.
     };
     /// `file_size` is 0 for a source that can only be read in order.
-    GzipReader(std::string path, GzipInflater::ReadAt read_at, std::uint64_t file_size, Sizes sizes);
+    GzipReader(std::string path, GzipInflater::ReadAt read_file, std::uint64_t file_size, Sizes sizes);
     GzipReader(const GzipReader&) = delete;
     ~GzipReader();
 
     /// Call either before read(), with the file that holds the bookmarks.
     void leave_bookmarks(std::string path) { writer_.emplace(std::move(path)); }
-    void follow_bookmarks(std::string path) { follower_.emplace(std::move(path), path_, read_at_); }
+    void follow_bookmarks(std::string path) { follower_.emplace(std::move(path), path_, read_file_); }
 
     /// InputFile::read().
     std::size_t read(char* buffer, std::size_t size);
+    /// As those of InputFile.
+    std::uint64_t ready_end() const { return round_end_; }
+    std::size_t read_at(std::uint64_t offset, char* buffer, std::size_t size) const;
+    void skip_to(std::uint64_t offset) { offset_ = offset; }
     /// The bytes of a stored file that a first reading has inflated.
     std::uint64_t position() const;
 
 private:
     void start();
     void try_stretches();
-    bool take_text();
+    void take_round();
 
     std::string path_;
-    GzipInflater::ReadAt read_at_;
+    GzipInflater::ReadAt read_file_;
     std::uint64_t file_size_;
     Sizes sizes_;
     std::optional<BookmarkWriter> writer_;
@@ -48,7 +53,11 @@ private:
     std::optional<BookmarkFollower> follower_;
     std::optional<GzipStretchReader> stretches_;
     std::optional<GzipInflater> inflater_;
-    std::string_view unread_;
+    std::vector<std::string_view> round_;
+    // These count in the text.
+    std::uint64_t round_begin_ = 0;
+    std::uint64_t round_end_ = 0;
+    std::uint64_t offset_ = 0;
 };
 
 }  // namespace magloom

@@ -23,13 +23,6 @@ GzipStretchReader::GzipStretchReader(GzipInflater::ReadAt read_at, std::uint64_t
       plan_round_(std::move(plan_round)),
       rest_({.bit = 0, .window = std::string(GzipInflater::kWindowBytes, 0), .member = {}}) {}
 
-std::optional<std::string_view> GzipStretchReader::next(std::optional<BookmarkWriter>& writer) {
-    if (given_ == ready_ && !has_stopped_) inflate_round(writer);
-    if (given_ < ready_) return stretches_[given_++].text();
-    stretches_.clear();
-    return {};
-}
-
 /// The bits at which the round's stretches start, and the one at which the last ends.
 std::vector<std::uint64_t> GzipStretchReader::guess_seams(const Round& round) const {
     // Rounds of equal size leave no thread idle in the last.
@@ -38,8 +31,12 @@ std::vector<std::uint64_t> GzipStretchReader::guess_seams(const Round& round) co
     const double rounds = std::ceil(left * expansion_ / stretches / static_cast<double>(round.text_bytes));
     const auto stride = static_cast<std::uint64_t>(std::ceil(left / rounds / stretches));
     std::vector<std::optional<std::uint64_t>> guesses(round.stretches);
-    parallel_for(guesses.size(),
-                 [&](std::size_t i) { guesses[i] = guess_gzip_block(read_at_, rest_.bit / 8 + (i + 1) * stride); });
+    // The first stretch knows its window, so it has time for as much more as the others inflate twice.
+    const auto twice = static_cast<double>(stretches_.back().twin_size()) / expansion_;
+    const std::uint64_t lead = std::min(static_cast<std::uint64_t>(twice), stride) / guesses.size();
+    parallel_for(guesses.size(), [&](std::size_t i) {
+        guesses[i] = guess_gzip_block(read_at_, rest_.bit / 8 + (i + 1) * stride + (guesses.size() - 1 - i) * lead);
+    });
     std::vector<std::uint64_t> seams{rest_.bit};
     for (const auto& guess : guesses) {
         if (guess && *guess > seams.back()) seams.push_back(*guess);
@@ -48,13 +45,11 @@ std::vector<std::uint64_t> GzipStretchReader::guess_seams(const Round& round) co
     return seams;
 }
 
-void GzipStretchReader::inflate_round(std::optional<BookmarkWriter>& writer) {
-    const Round round = plan_round_();
-    given_ = ready_ = 0;
-    has_stopped_ = true;
-    if (round.stretches == 0) return;
+std::vector<std::string_view> GzipStretchReader::next_round(std::optional<BookmarkWriter>& writer) {
+    const Round round = std::exchange(has_stopped_, true) ? Round{} : plan_round_();
+    while (stretches_.size() > round.stretches) stretches_.pop_back();
     while (stretches_.size() < round.stretches) stretches_.emplace_back(kLeeway * round.text_bytes);
-    stretches_.erase(stretches_.begin() + static_cast<std::ptrdiff_t>(round.stretches), stretches_.end());
+    if (stretches_.empty()) return {};
 
     const std::vector<std::uint64_t> seams = guess_seams(round);
     std::vector<char> succeeded(seams.size() - 1);
@@ -68,17 +63,20 @@ void GzipStretchReader::inflate_round(std::optional<BookmarkWriter>& writer) {
     for (std::size_t i = 0; i < confirmed; ++i) windows.push_back(stretches_[i].pass_window(windows.back()));
     parallel_for(confirmed, [&](std::size_t i) { stretches_[i].fill_in(); });
 
-    for (; ready_ < confirmed; ++ready_) {
-        const auto member = stretches_[ready_].check(rest_.member);
-        if (!member) return;
-        rest_ = {seams[ready_ + 1], std::move(windows[ready_ + 1]), *member};
+    std::vector<std::string_view> texts;
+    for (std::size_t i = 0; i < confirmed; ++i) {
+        const auto member = stretches_[i].check(rest_.member);
+        if (!member) return texts;
+        texts.push_back(stretches_[i].text());
+        rest_ = {seams[i + 1], std::move(windows[i + 1]), *member};
         if (!writer) continue;
-        stretches_[ready_].leave_bookmarks(*writer);
+        stretches_[i].leave_bookmarks(*writer);
         // At the start of a member, the checksum is not yet that of the text before.
         if (member->size > 0) writer->end_chapter(*std::make_unique<GzipInflater>("", read_at_, rest_)->bookmark());
     }
     has_stopped_ = confirmed < succeeded.size() || rest_.bit == GzipInflater::kEndOfFile;
     expansion_ = stretches_[0].expansion();
+    return texts;
 }
 
 }  // namespace magloom

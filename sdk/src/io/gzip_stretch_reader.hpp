@@ -21,15 +21,14 @@ public:
     GzipStretchReader(GzipInflater::ReadAt read_at, std::uint64_t file_size, double expansion,
                       std::function<Round()> plan_round);
 
-    /// The next piece of text, which lasts until the next call. Nothing once it has stopped.
-    std::optional<std::string_view> next(std::optional<BookmarkWriter>& writer);
+    /// The texts of the next stretches, which last until the next call. None once it has stopped.
+    std::vector<std::string_view> next_round(std::optional<BookmarkWriter>& writer);
 
     /// Where one thread must go on after it has stopped.
     const GzipInflater::Block& rest() const { return rest_; }
 
 private:
     std::vector<std::uint64_t> guess_seams(const Round& round) const;
-    void inflate_round(std::optional<BookmarkWriter>& writer);
 
     GzipInflater::ReadAt read_at_;
     std::uint64_t file_size_;
@@ -38,8 +37,6 @@ private:
     GzipInflater::Block rest_;
     bool has_stopped_ = false;
     std::vector<GzipStretch> stretches_;
-    std::size_t ready_ = 0;
-    std::size_t given_ = 0;
 };
 
 }  // namespace magloom

@@ -89,7 +89,13 @@ std::uint64_t InputFile::plain_size() const {
 }
 
 std::size_t InputFile::read_at(std::uint64_t offset, char* buffer, std::size_t size) const {
-    return state_->read_at(offset, buffer, size);
+    return state_->gzip ? state_->gzip->read_at(offset, buffer, size) : state_->read_at(offset, buffer, size);
+}
+
+std::uint64_t InputFile::ready_end() const { return state_->gzip ? state_->gzip->ready_end() : plain_size(); }
+
+void InputFile::skip_to(std::uint64_t offset) {
+    if (state_->gzip) state_->gzip->skip_to(offset);
 }
 
 std::size_t InputFile::State::read_at(std::uint64_t offset, char* buffer, std::size_t size) const {

@@ -136,7 +136,9 @@ TEST_CASE("stretches alone give the whole text of an ordinary gzip file") {
     GzipStretchReader reader(reader_of(file), file.size(), 2, [&] { return round; });
     std::string given;
     std::optional<BookmarkWriter> none;
-    while (const auto piece = reader.next(none)) given += *piece;
+    for (auto texts = reader.next_round(none); !texts.empty(); texts = reader.next_round(none)) {
+        for (const std::string_view piece : texts) given += piece;
+    }
     CHECK((given == text));
     CHECK(reader.rest().bit == GzipInflater::kEndOfFile);
 }
