@@ -1,10 +1,13 @@
 #include "assign.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "magloom/error.hpp"
 #include "magloom/io/line_reader.hpp"
+#include "magloom/large_array.hpp"
 #include "magloom/name_joiner.hpp"
+#include "magloom/parallel.hpp"
 
 namespace magloom::bins {
 namespace {
@@ -45,23 +48,36 @@ Labels gather_groups(const Listing& listing, const std::vector<std::uint32_t>& i
     return labels;
 }
 
-bool names_any(const Listing& listing, const NameJoiner& joiner) {
-    for (std::size_t row = 0; row < listing.rows.size(); ++row) {
-        if (joiner.find(listing.rows.names[row])) return true;
-    }
-    return false;
+bool names_any(const FoundItems& found) {
+    return std::ranges::any_of(found, [](auto item) { return item.has_value(); });
 }
 
-std::vector<std::uint32_t> join_binned_rows(const Listing& listing, NameJoiner& joiner) {
-    const auto found = joiner.find_all(listing.rows.names);
-    std::vector<std::uint32_t> item_of_row(listing.rows.size(), kNoItem);
-    for (std::size_t row = 0; row < item_of_row.size(); ++row) {
+/// Throws InputError if a row that is in a group is none of the contigs, or has another length.
+void require_contigs(const Listing& listing, const FoundItems& found, const Items& contigs,
+                     const char* contigs_source) {
+    NameJoiner joiner(contigs, listing.source, contigs_source);
+    for (std::size_t row = 0; row < found.size(); ++row) {
         if (listing.groups.groups[row] == Labels::kNone) continue;
         const std::uint32_t length = listing.rows.lengths[row];
         joiner.join_found(listing.rows.names[row], found[row], length > 0 ? std::optional(length) : std::nullopt);
-        item_of_row[row] = found[row].value_or(kNoItem);
     }
     joiner.require_all();
+}
+
+std::vector<std::uint32_t> join_binned_rows(const Listing& listing, const FoundItems& found, const Items& contigs,
+                                            const char* contigs_source) {
+    auto item_of_row = large_vector(found.size(), kNoItem);
+    // A joiner costs an index of all names, so it is asked only if it may have something to refuse.
+    std::atomic<bool> in_doubt = false;
+    parallel_chunks(found.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t row = begin; row < end; ++row) {
+            if (listing.groups.groups[row] == Labels::kNone) continue;
+            const std::uint32_t item = item_of_row[row] = found[row].value_or(kNoItem);
+            const std::uint32_t length = listing.rows.lengths[row];
+            if (item == kNoItem || (length > 0 && length != contigs.lengths[item])) in_doubt = true;
+        }
+    });
+    if (in_doubt) require_contigs(listing, found, contigs, contigs_source);
     return item_of_row;
 }
 
@@ -100,14 +116,16 @@ Items named_as_segments(const Items& contigs, const Assembly& assembly) {
 
 Labels label_contigs(const Listing& listing, const Items& contigs, const Assembly* assembly, Conflicts conflicts,
                      std::vector<std::string>& notes) {
-    NameJoiner joiner(contigs, listing.source);
-    if (assembly && !names_any(listing, joiner)) {
+    const auto label = [&](const FoundItems& found, const Items& named, const char* source) {
+        return gather_groups(listing, join_binned_rows(listing, found, named, source), contigs.size(), conflicts,
+                             notes);
+    };
+    if (assembly && !names_any(listing.found)) {
         const Items renamed = named_as_segments(contigs, *assembly);
-        if (NameJoiner by_segment(renamed, listing.source, "the graph"); names_any(listing, by_segment)) {
-            return gather_groups(listing, join_binned_rows(listing, by_segment), contigs.size(), conflicts, notes);
-        }
+        const FoundItems by_segment = NameJoiner(renamed, listing.source).find_all(listing.rows.names);
+        if (names_any(by_segment)) return label(by_segment, renamed, "the graph");
     }
-    return gather_groups(listing, join_binned_rows(listing, joiner), contigs.size(), conflicts, notes);
+    return label(listing.found, contigs, "the contigs");
 }
 
 Listing distinct_rows(Listing listing, const Items* known, Conflicts conflicts, std::vector<std::string>& notes) {
@@ -116,11 +134,10 @@ Listing distinct_rows(Listing listing, const Items* known, Conflicts conflicts, 
     listing.groups = gather_groups(listing, item_of_row, kept.size(), conflicts, notes);
     Items& rows = listing.rows;
     if (kept.size() < rows.size()) rows = rows.select(kept);
-    if (known && std::ranges::count(rows.lengths, 0) > 0) {
-        const auto found = NameJoiner(*known, listing.source).find_all(rows.names);
-        for (std::size_t row = 0; row < rows.size(); ++row) {
-            if (const auto item = found[row]; item && rows.lengths[row] == 0) rows.lengths[row] = known->lengths[*item];
-        }
+    const FoundItems found = std::exchange(listing.found, {});
+    for (std::size_t row = 0; known && row < rows.size(); ++row) {
+        if (const auto item = found[kept[row]]; item && rows.lengths[row] == 0)
+            rows.lengths[row] = known->lengths[*item];
     }
     return listing;
 }

@@ -19,7 +19,7 @@ struct Columns {
     bool metabat_header = false;
 };
 
-/// Some rows of the two columns, before it is known which holds the names.
+/// The first rows of the two columns, before it is known which holds the names.
 struct RawRows {
     std::array<StringTable, 2> cells;
     std::vector<std::uint32_t> lengths;
@@ -50,18 +50,18 @@ std::uint32_t length_in(const TableReader& table, std::optional<std::size_t> col
 
 bool looks_like_fasta(const TableReader& table) { return table[0].starts_with('>') && table.size() == 1; }
 
-void add_row(const TableReader& table, const Columns& columns, RawRows& raw) {
+/// Checks the current row, and calls add(name, label, length) unless both cells are empty.
+template <class Add>
+void take_row(const TableReader& table, const Columns& columns, std::size_t& widest, Add add) {
     if (looks_like_fasta(table)) table.fail("this looks like FASTA; name the file *.fa");
     if (table.is_marked_header()) table.fail("a second sample starts here; give one sample in a file");
-    raw.widest = std::max(raw.widest, table.size());
+    widest = std::max(widest, table.size());
     const std::string_view label = table[columns.label];
     if (table[columns.name].empty()) {
         if (!label.empty()) table.fail("column {} is empty", columns.name + 1);
         return;
     }
-    raw.cells[0].push_back(table[columns.name]);
-    raw.cells[1].push_back(label);
-    raw.lengths.push_back(label.empty() ? 0 : length_in(table, columns.length));
+    add(table[columns.name], label, label.empty() ? 0 : length_in(table, columns.length));
 }
 
 /// Reads the header, if there is one, and enough rows to judge the table by.
@@ -78,15 +78,14 @@ RawRows read_sample(TableReader& table, bool is_truth, Columns& columns) {
             }
             if (is_truth && table[2].find_first_of(kDigits) == 0) columns.length = 2;
         }
-        if (!table.is_marked_header() || !raw.lengths.empty()) add_row(table, columns, raw);
+        if (table.is_marked_header() && raw.lengths.empty()) continue;
+        take_row(table, columns, raw.widest, [&](std::string_view name, std::string_view label, std::uint32_t length) {
+            raw.cells[0].push_back(name);
+            raw.cells[1].push_back(label);
+            raw.lengths.push_back(length);
+        });
     }
     return raw;
-}
-
-void add_rows(const RawRows& raw, std::size_t name_column, std::size_t first_row, ListingBuilder& listing) {
-    for (std::size_t row = first_row; row < raw.lengths.size(); ++row) {
-        listing.add(header_name(raw.cells[name_column][row]), raw.lengths[row], raw.cells[1 - name_column][row]);
-    }
 }
 
 /// Names are known and distinct, and labels seldom are. VAMB names a cluster after one of its contigs.
@@ -106,16 +105,13 @@ bool may_start_with_header(const StringTable& names, const StringTable& labels, 
 }
 
 /// MetaBAT2 writes tabs, lists every contig, and cannot bin the shortest. CONCOCT writes commas.
-bool zero_looks_unbinned(const ListingBuilder& listing, char separator, const Items* known, const NameJoiner* joiner) {
+bool zero_looks_unbinned(const ListingBuilder& listing, char separator, const Items* known, const FoundItems& found) {
     constexpr std::size_t kShortest = 20;
     std::vector<std::pair<std::uint32_t, bool>> lengths_and_zero;
-    if (joiner) {
-        const auto items = joiner->find_all(listing.rows().names);
-        for (std::size_t row = 0; row < items.size(); ++row) {
-            const auto item = items[row];
-            const std::uint32_t length = item ? known->lengths[*item] : 0;
-            if (length > 0) lengths_and_zero.emplace_back(length, listing.label_of(row) == "0");
-        }
+    for (std::size_t row = 0; row < found.size(); ++row) {
+        const auto item = found[row];
+        const std::uint32_t length = item ? known->lengths[*item] : 0;
+        if (length > 0) lengths_and_zero.emplace_back(length, listing.label_of(row) == "0");
     }
     if (lengths_and_zero.size() >= 2 * kShortest) {
         std::ranges::nth_element(lengths_and_zero, lengths_and_zero.begin() + kShortest);
@@ -148,20 +144,24 @@ Columns read_rows(TableReader& table, bool is_truth, const NameJoiner* joiner, L
     const StringTable& names = sample.cells[name_column];
     const StringTable& labels = sample.cells[1 - name_column];
     const bool first_in_doubt = !columns.from_header && may_start_with_header(names, labels, joiner);
-    add_rows(sample, name_column, first_in_doubt ? 1 : 0, listing);
+    for (std::size_t row = first_in_doubt ? 1 : 0; row < names.size(); ++row)
+        listing.add(header_name(names[row]), sample.lengths[row], labels[row]);
 
     struct Part {
-        RawRows raw;
         ListingBuilder rows;
+        std::size_t widest = 0;
     };
     std::size_t widest = sample.widest;
     const auto parse = [&](TableReader& rows, Part& part) {
-        while (rows.next()) add_row(rows, columns, part.raw);
-        add_rows(part.raw, name_column, 0, part.rows);
+        const auto add = [&](std::string_view name, std::string_view label, std::uint32_t length) {
+            if (swapped) std::swap(name, label);
+            part.rows.add(header_name(name), length, label);
+        };
+        while (rows.next()) take_row(rows, columns, part.widest, add);
     };
     read_in_parts<Part>(table, parse, [&](const Part& part) {
         listing.append(part.rows);
-        widest = std::max(widest, part.raw.widest);
+        widest = std::max(widest, part.widest);
     });
     // The title of a column is no other row's label.
     if (first_in_doubt && listing.has_label(labels[0]))
@@ -180,19 +180,22 @@ Listing read_table(const std::string& path, const Items* known, TableOptions opt
     const auto joiner = known ? std::make_unique<NameJoiner>(*known, path) : nullptr;
     ListingBuilder listing;
     const Columns columns = read_rows(table, options.is_truth, joiner.get(), listing);
+    FoundItems found = joiner ? joiner->find_all(listing.rows().names) : FoundItems();
 
     bool zero_unbinned = options.zero == Zero::unbinned;
     if (options.zero == Zero::guess && !options.is_truth) {
         zero_unbinned = columns.metabat_header;
         if (!columns.from_header && zero_is_in_doubt(listing.labels())) {
-            zero_unbinned = zero_looks_unbinned(listing, table.separator(), known, joiner.get());
+            zero_unbinned = zero_looks_unbinned(listing, table.separator(), known, found);
             notes.push_back(fmt::format("{}: the label 0 is read as {}; if that is wrong, give --label-zero {}", path,
                                         zero_unbinned ? "unbinned, as in MetaBAT2" : "a bin, as in CONCOCT",
                                         zero_unbinned ? "bin" : "unbinned"));
         }
     }
-    return listing.finish(
+    Listing whole = listing.finish(
         path, [&](std::string_view label) { return !means_unbinned(label) && !(zero_unbinned && label == "0"); });
+    whole.found = std::move(found);
+    return whole;
 }
 
 }  // namespace magloom::bins

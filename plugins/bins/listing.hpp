@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,11 +12,15 @@
 
 namespace magloom::bins {
 
+/// For each row, the item that it names.
+using FoundItems = std::vector<std::optional<std::uint32_t>>;
+
 /// What a table or a set of FASTA files says, row by row. A name may recur.
 struct Listing {
     std::string source;
-    Items rows;     ///< A length is 0 when it is not stated.
-    Labels groups;  ///< Of the rows.
+    Items rows;             ///< A length is 0 when it is not stated.
+    Labels groups;          ///< Of the rows.
+    FoundItems found = {};  ///< Among the known sequences. Empty if none were given.
 };
 
 /// Gathers rows, and keeps each distinct label once.
@@ -57,9 +62,6 @@ struct TableOptions {
 /// `known` are the sequences that the table should be about, if any are: they help to tell its columns and its dialect.
 /// `notes` gets a line for each guess that the user should hear of.
 Listing read_table(const std::string& path, const Items* known, TableOptions options, std::vector<std::string>& notes);
-
-/// Each file is a bin, named after the file.
-Listing read_sequence_files(const std::string& source, const std::vector<std::string>& files);
 
 /// A listing for each table and each folder among `paths`, and one for all the FASTA or FASTQ files together.
 std::vector<Listing> read_listings(const std::vector<std::string>& paths, const Items* known, TableOptions options,

@@ -110,7 +110,7 @@ void StringTable::append(const StringTable& more) {
     text_ += more.text_;
 }
 
-NameIndex::NameIndex(const StringTable& names) : names_(&names), slots_(slots_for(names.size()), kEmpty) {
+NameIndex::NameIndex(const StringTable& names) : names_(&names), slots_(large_vector(slots_for(names.size()), kEmpty)) {
     std::atomic<std::size_t> repeats = 0;
     for_each_group(names, slots_, [&](std::size_t row, std::span<const Probe> probes) {
         for (const Probe& probe : probes) {
@@ -125,14 +125,16 @@ std::optional<std::uint32_t> NameIndex::find(std::string_view name) const {
 }
 
 std::vector<std::optional<std::uint32_t>> NameIndex::find_all(const StringTable& names) const {
-    std::vector<std::optional<std::uint32_t>> rows(names.size());
+    auto rows = large_vector<std::optional<std::uint32_t>>(names.size());
     if (names_->empty()) return rows;
     for_each_group(names, slots_, [&](std::size_t row, std::span<Probe> probes) {
         for (Probe& probe : probes) {
             while (slots_[probe.slot()] != kEmpty && !probe.candidate(slots_[probe.slot()])) probe.step();
         }
         for (const Probe& probe : probes) {
-            __builtin_prefetch((*names_)[probe.candidate(slots_[probe.slot()]).value_or(0)].data());
+            const char* const name = (*names_)[probe.candidate(slots_[probe.slot()]).value_or(0)].data();
+            __builtin_prefetch(name);
+            __builtin_prefetch(name + 31);  // memcmp loads 32 bytes even of a shorter name.
         }
         for (const Probe& probe : probes) rows[row++] = look_up(probe, *names_, slots_);
     });
