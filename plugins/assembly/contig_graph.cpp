@@ -5,26 +5,24 @@
 namespace magloom::assembly {
 
 Graph contig_graph(const Assembly& assembly, Contact contact, std::size_t max_sharing) {
-    // Segments and contigs are vertices of one graph, contigs last, so that both relations are looked up the same way.
-    const auto first_contig = static_cast<std::uint32_t>(assembly.segment_count());
     const auto contig_count = static_cast<std::uint32_t>(assembly.contig_count());
-    const Graph linked = Graph::gather(first_contig, assembly.links.size(), [&](std::uint32_t link, auto& edges) {
-        edges.push_back({assembly.links[link].from.segment(), assembly.links[link].to.segment()});
-    });
-    const Graph holds =
-        Graph::gather(first_contig + contig_count, contig_count, [&](std::uint32_t contig, auto& edges) {
-            for (const Strand step : assembly.path(contig)) edges.push_back({step.segment(), first_contig + contig});
+    const Graph linked =
+        Graph::gather(assembly.segment_count(), assembly.links.size(), [&](std::uint32_t link, auto& edges) {
+            edges.push_back({assembly.links[link].from.segment(), assembly.links[link].to.segment()});
         });
+    const Graph holds = assembly.contigs_and_segments();
+    const auto holders = [&](std::uint32_t segment) { return holds.neighbours(contig_count + segment); };
 
     const auto add_neighbours = [&](std::uint32_t contig, std::vector<Edge>& found) {
         const auto first = static_cast<std::ptrdiff_t>(found.size());
         const auto path = assembly.path(contig);
-        for (const auto segment : holds.neighbours(first_contig + contig)) {
+        for (const auto vertex : holds.neighbours(contig)) {
+            const std::uint32_t segment = vertex - contig_count;
             const bool at_end = segment == path.front().segment() || segment == path.back().segment();
-            if (holds.degree(segment) > max_sharing || (contact == Contact::ends && !at_end)) continue;
+            if (holders(segment).size() > max_sharing || (contact == Contact::ends && !at_end)) continue;
             for (const auto next : linked.neighbours(segment)) {
-                if (holds.degree(next) > max_sharing) continue;
-                for (const auto holder : holds.neighbours(next)) found.push_back({contig, holder - first_contig});
+                if (holders(next).size() > max_sharing) continue;
+                for (const auto holder : holders(next)) found.push_back({contig, holder});
             }
         }
         std::ranges::sort(found.begin() + first, found.end(), {}, &Edge::to);

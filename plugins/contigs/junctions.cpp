@@ -17,15 +17,6 @@ struct Lists {
     std::span<const std::uint32_t> operator[](std::uint32_t key) const { return graph.neighbours(value_count + key); }
 };
 
-Lists contigs_by_segment(const Assembly& assembly) {
-    Lists lists{static_cast<std::uint32_t>(assembly.contig_count())};
-    const auto list = [&](std::uint32_t contig, std::vector<Edge>& entries) {
-        for (const Strand step : assembly.path(contig)) entries.push_back(lists.entry(step.segment(), contig));
-    };
-    lists.graph = Graph::gather(assembly.contig_count() + assembly.segment_count(), assembly.contig_count(), list);
-    return lists;
-}
-
 Lists successors_by_strand(const Assembly& assembly) {
     Lists lists{static_cast<std::uint32_t>(2 * assembly.segment_count())};
     const auto list = [&](std::uint32_t index, std::vector<Edge>& entries) {
@@ -59,7 +50,7 @@ std::vector<std::uint32_t> contigs_ahead(Strand end, const Lists& owners, const 
 }  // namespace
 
 Graph junction_graph(const Assembly& assembly) {
-    const Lists owners = contigs_by_segment(assembly);
+    const Lists owners{static_cast<std::uint32_t>(assembly.contig_count()), assembly.contigs_and_segments()};
     const Lists successors = successors_by_strand(assembly);
     const auto link_ends = [&](std::uint32_t contig, std::vector<Edge>& edges) {
         const auto path = assembly.path(contig);

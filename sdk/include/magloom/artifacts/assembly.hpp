@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "magloom/artifact.hpp"
+#include "magloom/artifacts/graph.hpp"
 #include "magloom/string_table.hpp"
 
 namespace magloom {
@@ -56,6 +57,8 @@ struct Assembly {
     std::span<const Strand> path(std::size_t contig) const {
         return {path_steps.data() + path_offsets[contig], path_offsets[contig + 1] - path_offsets[contig]};
     }
+    /// Joins each contig to the segments on its path. The contigs are the first vertices, and the segments follow.
+    Graph contigs_and_segments() const;
 
     void serialize(Archive& archive) {
         archive(segment_names, segment_lengths, segment_coverage, links, path_offsets, path_steps, circular, coverage);
