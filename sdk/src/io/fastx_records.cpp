@@ -150,9 +150,8 @@ private:
     /// Refuses a record that is too long as soon as that shows, since its end may be far off.
     void limit_bases(std::size_t counted, std::string_view lines) const {
         if (counted + lines.size() <= kMaxSequenceLength) return;
-        if (counted + lines.size() - std::ranges::count_if(lines, is_blank) > kMaxSequenceLength) {
-            refuse(fmt::format("has more than {} bases", kMaxSequenceLength));
-        }
+        limit_length(batch_, batch_.records.size(), header_,
+                     counted + lines.size() - std::ranges::count_if(lines, is_blank));
     }
 
     bool unfinished() const {

@@ -25,5 +25,7 @@ std::unique_ptr<SequenceReader::Format> open_alignment_sequences(InputFile file)
 /// Throws InputError("FILE, record N (NAME): CAUSE").
 [[noreturn]] void refuse_record(const RecordBatch& batch, std::size_t record, std::string_view header,
                                 std::string_view cause);
+/// Refuses the record if it has more than kMaxSequenceLength bases.
+void limit_length(const RecordBatch& batch, std::size_t record, std::string_view header, std::size_t bases);
 
 }  // namespace magloom

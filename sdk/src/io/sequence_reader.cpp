@@ -26,6 +26,11 @@ void refuse_record(const RecordBatch& batch, std::size_t record, std::string_vie
                      cause);
 }
 
+void limit_length(const RecordBatch& batch, std::size_t record, std::string_view header, std::size_t bases) {
+    if (bases <= kMaxSequenceLength) return;
+    refuse_record(batch, record, header, fmt::format("has more than {} bases", kMaxSequenceLength));
+}
+
 BaseTally RecordBatch::pack(std::size_t record, PackedBatch& packed) const {
     const SequenceRecord& text = records[record];
     const BaseTally tally = packed.add(text.bases);
@@ -55,9 +60,7 @@ bool SequenceReader::next(RecordBatch& batch) {
         const SequenceRecord& record = batch.records[i];
         if (record.header.empty() || (record.header[0] <= ' ' && record.name().empty()))
             refuse_record(batch, i, {}, "has no name");
-        if (record.bases.size() > kMaxSequenceLength) {
-            refuse_record(batch, i, record.header, fmt::format("has more than {} bases", kMaxSequenceLength));
-        }
+        limit_length(batch, i, record.header, record.bases.size());
     }
     return !batch.records.empty();
 }

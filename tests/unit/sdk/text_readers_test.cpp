@@ -1,8 +1,10 @@
 #include <array>
 
+#include "io/fastx_records.hpp"
 #include "magloom/io/line_reader.hpp"
 #include "magloom/io/parallel_text.hpp"
 #include "magloom/io/sequence_reader.hpp"
+#include "magloom/large_array.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 
@@ -159,3 +161,16 @@ TEST_CASE("parts hold every line once, under its number, and end only where they
     }
     CHECK(last == 20'000);
 }
+
+#ifndef __SANITIZE_THREAD__  // It would fill several bytes of its own for each that is read.
+TEST_CASE("a record may take 3 GiB, and no more") {
+    constexpr std::size_t kLimit = std::size_t{3} << 30;
+    LargeArray<char> endless_header(kLimit + 1);  // Pages that are only read take no memory.
+    endless_header[0] = '>';
+    RecordBatch batch;
+    batch.path = "reads.fa";
+    CHECK(split_records({endless_header.data(), kLimit}, false, batch).size() == kLimit);
+    CHECK_THROWS_WITH(split_records({endless_header.data(), kLimit + 1}, false, batch),
+                      "reads.fa, record 1: takes more than 3 GiB");
+}
+#endif
