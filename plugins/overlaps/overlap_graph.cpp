@@ -123,17 +123,6 @@ private:
     std::span<const CellRange> parts_;
 };
 
-Graph join(std::size_t read_count, std::vector<EdgeLists>& by_block, std::vector<Edge> EdgeLists::*list,
-           std::string name) {
-    const auto take = [&](std::uint32_t block, std::vector<Edge>& edges) {
-        const std::vector<Edge> own = std::move(by_block[block].*list);
-        edges.insert(edges.end(), own.begin(), own.end());
-    };
-    Graph graph = Graph::gather(read_count, by_block.size(), take, Graph::Repeats::max);
-    graph.name = std::move(name);
-    return graph;
-}
-
 }  // namespace
 
 OverlapGraphs build_graphs(Candidates candidates, const Layout& layout, const Items& items) {
@@ -148,7 +137,8 @@ OverlapGraphs build_graphs(Candidates candidates, const Layout& layout, const It
     OverlapGraphs graphs;
     graphs.depths.resize(items.size());
     const float mean_intact = mean_intact_share(intact_shares, candidates.used_cells);
-    std::vector<EdgeLists> edges(layout.block_count());
+    std::vector<std::vector<Edge>> overlaps(layout.block_count());
+    std::vector<std::vector<Edge>> homologs(layout.block_count());
     parallel_for(layout.block_count(), [&](std::size_t block) {
         EdgeLists own;
         for (const Overlap& overlap : std::exchange(candidates.by_block[block], {}))
@@ -158,14 +148,17 @@ OverlapGraphs build_graphs(Candidates candidates, const Layout& layout, const It
             if (place.matches == 0 && place.last_resort.weight > 0) own.overlaps.push_back(place.last_resort);
             graphs.depths[layout.item(rank)] = place.depth(weigher.length_of(rank), mean_intact);
         }
-        edges[block] = std::move(own);
+        overlaps[block] = std::move(own.overlaps);
+        homologs[block] = std::move(own.homologs);
     });
     for (std::uint32_t rank = 0; rank < items.size(); ++rank) {
         graphs.chimeras += parts[rank].last - parts[rank].first < candidates.used_cells[rank] ? 1 : 0;
     }
     malloc_trim(0);  // The graphs' long arrays cannot reuse the many short ones that the candidates had.
-    graphs.overlaps = join(items.size(), edges, &EdgeLists::overlaps, "overlaps");
-    graphs.homologs = join(items.size(), edges, &EdgeLists::homologs, "homologs");
+    graphs.overlaps = Graph::from_lists(items.size(), std::move(overlaps), Graph::Repeats::max);
+    graphs.overlaps.name = "overlaps";
+    graphs.homologs = Graph::from_lists(items.size(), std::move(homologs), Graph::Repeats::max);
+    graphs.homologs.name = "homologs";
     return graphs;
 }
 

@@ -127,6 +127,12 @@ Graph Graph::from_edges(std::size_t vertex_count, std::span<const Edge> edges, R
     return graph_of({vertex_count, chunks}, vertex_count, repeats);
 }
 
+Graph Graph::from_lists(std::size_t vertex_count, std::vector<std::vector<Edge>> lists, Repeats repeats) {
+    Bands bands(vertex_count, lists);
+    parallel_for(lists.size(), [&](std::size_t list) { lists[list] = std::vector<Edge>(); });
+    return graph_of(std::move(bands), vertex_count, repeats);
+}
+
 Graph Graph::gather(std::size_t vertex_count, std::size_t source_count,
                     const std::function<void(std::uint32_t, std::vector<Edge>&)>& find, Repeats repeats) {
     std::vector<std::vector<Edge>> chunks(std::min({source_count, kMostChunks, std::size_t{16} * worker_count()}));
@@ -137,9 +143,7 @@ Graph Graph::gather(std::size_t vertex_count, std::size_t source_count,
             find(static_cast<std::uint32_t>(source), found);
         chunks[chunk] = std::move(found);
     });
-    Bands bands(vertex_count, chunks);
-    parallel_for(chunks.size(), [&](std::size_t chunk) { chunks[chunk] = std::vector<Edge>(); });
-    return graph_of(std::move(bands), vertex_count, repeats);
+    return from_lists(vertex_count, std::move(chunks), repeats);
 }
 
 float Graph::weight_between(std::uint32_t from, std::uint32_t to) const {

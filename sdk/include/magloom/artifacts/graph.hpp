@@ -24,6 +24,10 @@ struct Graph {
     /// What becomes of the weights of an edge that is listed several times, in either direction.
     enum class Repeats { sum, max };
     static Graph from_edges(std::size_t vertex_count, std::span<const Edge> edges, Repeats repeats = Repeats::sum);
+    /// The same for edges in several lists, of which a thread takes one at a time. They are freed before the graph is
+    /// made.
+    static Graph from_lists(std::size_t vertex_count, std::vector<std::vector<Edge>> lists,
+                            Repeats repeats = Repeats::sum);
     /// The graph of the edges that find(source, edges) appends, for each source below `source_count`, on all threads.
     /// `edges` may already hold those of other sources, which must be left alone.
     static Graph gather(std::size_t vertex_count, std::size_t source_count,
