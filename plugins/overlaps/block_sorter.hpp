@@ -12,6 +12,9 @@ namespace magloom::overlaps {
 /// Sorts a block's matches by query, reusing its buffers.
 class BlockSorter {
 public:
+    /// It holds a block unsorted and sorted.
+    static constexpr unsigned kCopies = 2;
+
     void load(const Layout& layout, WordSpool& spool, std::size_t block) {
         const std::uint32_t first_rank = layout.first_rank(block);
         const std::uint32_t end_rank = layout.first_rank(block + 1);

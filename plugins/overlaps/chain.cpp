@@ -230,7 +230,7 @@ Candidates chain_matches(Matches matches, const Layout& layout, Context& context
     PerWorker<BlockSorter> sorters;
     PerWorker<Chainer> chainers;
     context.start_progress("chaining", layout.block_count());
-    parallel_for(layout.block_count(), [&](std::size_t block) {
+    for_each_bucket(*matches.by_block, BlockSorter::kCopies, context.memory_limit(), [&](std::size_t block) {
         BlockSorter& sorter = sorters.local();
         Chainer& chainer = chainers.local();
         sorter.load(layout, *matches.by_block, block);

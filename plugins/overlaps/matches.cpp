@@ -82,6 +82,18 @@ const std::array<float, 64> Match::kCopies = [] {
     return copies;
 }();
 
+void for_each_bucket(const WordSpool& spool, unsigned copies, std::uint64_t memory_limit,
+                     const std::function<void(std::size_t)>& visit) {
+    const std::size_t count = spool.bucket_count();
+    std::size_t largest = 1;
+    for (std::size_t bucket = 0; bucket < count; ++bucket) largest = std::max(largest, spool.size_of(bucket));
+    const std::size_t threads = std::max<std::size_t>(1, memory_limit / 4 / (copies * largest * sizeof(std::uint64_t)));
+    // No more threads take part than there are chunks.
+    parallel_chunks(count, threads < worker_count() ? count / threads + 1 : 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t bucket = begin; bucket < end; ++bucket) visit(bucket);
+    });
+}
+
 Matches find_matches(const Reads& reads, const Layout& layout, const SketchPlan& plan, Context& context) {
     // Going through the scratch file costs little more than fresh memory does, so the spools keep little.
     constexpr std::size_t kMostFiles = 64;
@@ -96,7 +108,7 @@ Matches find_matches(const Reads& reads, const Layout& layout, const SketchPlan&
     PerWorker<std::vector<std::uint64_t>> buffers;
     WordSpool::Writers writers(*matches.by_block);
     context.start_progress("matching", seeds.bucket_count());
-    parallel_for(seeds.bucket_count(), [&](std::size_t bucket) {
+    for_each_bucket(seeds, 1, context.memory_limit(), [&](std::size_t bucket) {
         const auto records = seeds.take(bucket, buffers.local());
         hwy::Sorter()(records.data(), records.size(), hwy::SortAscending());
         match_sorted_seeds(records, layout, writers.local());

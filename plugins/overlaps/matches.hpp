@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -17,6 +18,11 @@ namespace magloom::overlaps {
 
 /// Seeds and matches are each packed into one word.
 using WordSpool = Spool<std::uint64_t>;
+
+/// Calls visit(bucket) for each bucket, on as many threads as can each hold `copies` of the largest in a quarter of the
+/// memory. Buckets grow with the input, to hundreds of megabytes at 100 Gbp.
+void for_each_bucket(const WordSpool& spool, unsigned copies, std::uint64_t memory_limit,
+                     const std::function<void(std::size_t bucket)>& visit);
 
 /// A seed of a query read, found again in a better read. The best read that has a shared seed matches itself.
 /// The bits are [target cell: 34][reverse: 1][last: 1][first: 1][copies: 6][query cell within its block: 21], so that

@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <numeric>
+#include <set>
+#include <thread>
 
 #include "magloom/artifacts/graph.hpp"
 #include "magloom/artifacts/items.hpp"
 #include "magloom/artifacts/matrix.hpp"
 #include "magloom/kmers.hpp"
 #include "magloom/testing.hpp"
+#include "matches.hpp"
 #include "plan.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
@@ -201,4 +204,26 @@ TEST_CASE("a chimera keeps the overlaps of its longer part, and an adapter joins
     CHECK(graph.degree(graph.size() - 1) > 3);
     CHECK(std::ranges::all_of(graph.edges(),
                               [&](const Edge& edge) { return sample.genomes[edge.from] == sample.genomes[edge.to]; }));
+}
+
+TEST_CASE("no more threads hold a bucket than the memory has room for") {
+    constexpr std::size_t kBuckets = 50;
+    constexpr std::size_t kLargest = 10'000;
+    WordSpool spool(kBuckets, {});
+    for (std::size_t record = 0; record < kLargest; ++record) spool.add(7, record);
+    for (const std::size_t room : {0, 1, 3}) {
+        std::vector<std::vector<unsigned>> visitors(kBuckets);
+        with_threads(8, [&] {
+            for_each_bucket(spool, 2, 4 * room * 2 * kLargest * sizeof(std::uint64_t), [&](std::size_t bucket) {
+                visitors[bucket].push_back(worker_index());
+                std::this_thread::sleep_for(std::chrono::milliseconds(1));  // So that idle threads could join in.
+            });
+        });
+        std::set<unsigned> threads;
+        for (const auto& visits : visitors) {
+            REQUIRE(visits.size() == 1);
+            threads.insert(visits[0]);
+        }
+        CHECK(threads.size() <= std::max<std::size_t>(room, 1));
+    }
 }

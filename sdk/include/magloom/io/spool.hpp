@@ -43,6 +43,11 @@ public:
           files_(room.file_count) {}
 
     std::size_t bucket_count() const { return buckets_.size(); }
+    /// The number of records in a bucket.
+    std::size_t size_of(std::size_t bucket) const {
+        const Bucket& source = buckets_[bucket];
+        return (source.resident_pages.size() + source.spilled_pages.size()) * page_records_ + source.open_page.size();
+    }
 
     /// For one thread at a time. Several threads need Writers instead.
     void add(std::size_t bucket, const Record& record) {
@@ -119,8 +124,7 @@ public:
     /// Copies the whole bucket into `buffer`, which only ever grows, and returns the part that holds the records.
     std::span<Record> read(std::size_t bucket, std::vector<Record>& buffer) const {
         const Bucket& source = buckets_[bucket];
-        const std::size_t size =
-            (source.resident_pages.size() + source.spilled_pages.size()) * page_records_ + source.open_page.size();
+        const std::size_t size = size_of(bucket);
         if (buffer.size() < size) buffer.resize(size);
         Record* next = std::copy(source.open_page.begin(), source.open_page.end(), buffer.data());
         for (const auto& page : source.resident_pages) next = std::copy(page.begin(), page.end(), next);
