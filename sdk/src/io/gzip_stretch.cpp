@@ -15,7 +15,8 @@ namespace magloom {
 namespace {
 
 constexpr std::size_t kWindow = GzipInflater::kWindowBytes;
-constexpr std::size_t kPieceBytes = std::size_t{1} << 18;
+constexpr std::size_t kPieceBytes = std::size_t{1} << 20;
+constexpr std::size_t kTwinPieceBytes = std::size_t{1} << 17;
 
 /// The first holds the low byte of each place. The two differ by the high byte plus one, which is never zero.
 std::string made_up_window(bool is_twin) {
@@ -60,7 +61,7 @@ bool GzipStretch::inflate(const GzipInflater::ReadAt& read_at, std::uint64_t sta
     size_ = twin_size_ = compressed_size_ = 0;
     pieces_.clear();
     for (std::size_t chapter = 0; size_ < room();) {
-        const std::size_t wanted = std::min(kPieceBytes, room() - size_);
+        const std::size_t wanted = std::min(twin ? kTwinPieceBytes : kPieceBytes, room() - size_);
         const auto [tally, ends_member] = inflater->read_unchecked(text_.data() + size_, wanted);
         if (tally.size == 0 && !ends_member) return true;
         Piece& piece = pieces_.emplace_back(Piece{size_, tally, {}, {}});
