@@ -8,6 +8,8 @@
 
 namespace magloom {
 
+using namespace std::string_view_literals;
+
 std::string_view SequenceRecord::name() const {
     const auto blank = [](char letter) { return letter == ' ' || letter == '\t'; };
     std::string_view word(std::ranges::find_if_not(header, blank), header.end());
@@ -15,9 +17,22 @@ std::string_view SequenceRecord::name() const {
     return word.substr(0, word.find('\t'));
 }
 
+std::size_t SequenceRecord::spelled_size(bool as_fastq) const {
+    return header.size() + bases.size() + 3 + (as_fastq ? bases.size() + 3 : 0);
+}
+
+void SequenceRecord::spell(char* place, bool as_fastq) const {
+    const auto put = [&](auto... texts) { ((place = std::copy_n(texts.data(), texts.size(), place)), ...); };
+    put(as_fastq ? "@"sv : ">"sv, header, "\n"sv, bases, "\n"sv);
+    if (!as_fastq) return;
+    put("+\n"sv, qualities);
+    *std::fill_n(place, bases.size() - qualities.size(), '!') = '\n';
+}
+
 void SequenceRecord::append_to(std::string& text, bool as_fastq) const {
-    text.append(as_fastq ? "@" : ">").append(header).append("\n").append(bases).append("\n");
-    if (as_fastq) text.append("+\n").append(qualities).append(bases.size() - qualities.size(), '!').append("\n");
+    const std::size_t start = text.size();
+    text.resize(start + spelled_size(as_fastq));
+    spell(text.data() + start, as_fastq);
 }
 
 void refuse_record(const RecordBatch& batch, std::size_t record, std::string_view header, std::string_view cause) {

@@ -23,6 +23,9 @@ struct SequenceRecord {
     std::string_view name() const;
     /// Spells the record as unwrapped FASTA or FASTQ. Missing qualities become '!'.
     void append_to(std::string& text, bool as_fastq) const;
+    /// The same, into the spelled_size() bytes at `place`.
+    void spell(char* place, bool as_fastq) const;
+    std::size_t spelled_size(bool as_fastq) const;
 };
 
 /// About a megabyte of whole records, and the text that they point into.
@@ -38,7 +41,8 @@ struct RecordBatch {
 
 /// Reads FASTA or FASTQ (plain, gzip or bgzip; wrapped or not), or the primary records of SAM, BAM or unaligned CRAM.
 /// A truncated or malformed file is an InputError that names the file and the record.
-/// Use next() as the first phase of ordered_pipeline(). In a plain file, it finds the records on all threads.
+/// Use next() as the first phase of ordered_pipeline(). In a plain or a large gzip file, it finds the records on all
+/// threads.
 class SequenceReader {
 public:
     explicit SequenceReader(const std::string& path);
