@@ -8,6 +8,7 @@
 
 #include "io/gzip_blocks.hpp"
 #include "magloom/error.hpp"
+#include "magloom/io/sequence_reader.hpp"
 #include "magloom/parallel.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
@@ -200,5 +201,46 @@ TEST_CASE("damaged or shortened gzip gives the same text and message on any numb
         const std::string alone = read_all(file, 1);
         CHECK((alone == text || alone.ends_with("is damaged") || alone.ends_with("is cut short")));
         CHECK((read_all(file, 7) == alone));
+    }
+}
+
+TEST_CASE("a large gzip file gives all its records in both readings") {
+    // Qualities that start with '@' and a read longer than a batch make guesses at records fail.
+    const std::string qualities = noise(1'500'000);
+    Random random(5);
+    std::vector<std::string> records;
+    std::string text;
+    while (text.size() < 6'000'000) {
+        const std::size_t length = records.size() == 100 ? 1'200'000 : 1 + random.below(20'000);
+        std::string quality = "@" + qualities.substr(random.below(200'000), length - 1);
+        std::ranges::replace_if(
+            quality, [](char letter) { return letter < '!' || letter > '~'; }, '!');
+        text += records.emplace_back(
+            fmt::format("@read{}\n{}\n+\n{}\n", records.size(), test::random_dna(random, length), quality));
+    }
+    const std::string once = member(text);
+    std::string file;
+    while (file.size() < GzipReader::Sizes{}.least_file) file += once;
+    const test::TempDir folder;
+    const std::string path = folder.write("reads.fastq.gz", file);
+
+    const unsigned threads = GENERATE(2, 12);
+    for (const auto use : {&InputFile::leave_bookmarks, &InputFile::follow_bookmarks}) {
+        with_threads(threads, [&] {
+            InputFile input(path);
+            (input.*use)(folder.path());
+            SequenceReader reader(std::move(input));
+            std::size_t count = 0;
+            std::size_t right = 0;
+            for (RecordBatch batch; reader.next(batch);) {
+                for (const SequenceRecord& record : batch.records) {
+                    std::string spelled;
+                    record.append_to(spelled, true);
+                    right += spelled == records[count++ % records.size()];
+                }
+            }
+            CHECK(count == file.size() / once.size() * records.size());
+            CHECK(right == count);
+        });
     }
 }
