@@ -3,6 +3,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "magloom/parallel.hpp"
@@ -88,9 +89,10 @@ void for_each_bucket(const WordSpool& spool, unsigned copies, std::uint64_t memo
     std::size_t largest = 1;
     for (std::size_t bucket = 0; bucket < count; ++bucket) largest = std::max(largest, spool.size_of(bucket));
     const std::size_t threads = std::max<std::size_t>(1, memory_limit / 4 / (copies * largest * sizeof(std::uint64_t)));
-    // No more threads take part than there are chunks.
-    parallel_chunks(count, threads < worker_count() ? count / threads + 1 : 1, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t bucket = begin; bucket < end; ++bucket) visit(bucket);
+    if (threads >= worker_count()) return parallel_for(count, visit);
+    std::atomic<std::size_t> next = 0;
+    parallel_for(threads, [&](std::size_t /*task*/) {
+        for (std::size_t bucket = next++; bucket < count; bucket = next++) visit(bucket);
     });
 }
 

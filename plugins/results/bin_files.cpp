@@ -106,8 +106,8 @@ private:
             file.held_by_batch = 0;
             place = file.open->take(bytes);
         }
-        if (--file.records_left == 0) {
-            job.held.push_back(file.open);
+        if (--file.records_left == 0 || file.open->is_full()) {
+            job.held.push_back(std::exchange(file.open, nullptr));
         } else if (std::exchange(file.held_by_batch, batches_) != batches_) {
             job.held.emplace_back(file.open)->hold();
         }

@@ -24,6 +24,7 @@ public:
         char* take(std::size_t bytes) {
             return size_ + bytes > room_ ? nullptr : text_.get() + std::exchange(size_, size_ + bytes);
         }
+        bool is_full() const { return size_ == room_; }
         /// Keeps the block from being written until one more release().
         void hold() { ++holders_; }
 

@@ -174,7 +174,7 @@ Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& c
     for (const std::string& path : files.files) total_size += stored_size(path);
     context.start_progress("reading sequences", total_size);
 
-    // One gzip stream can be inflated by only one thread, so the files are read side by side.
+    // Gzip is cheapest to inflate on one thread, so the files are read side by side.
     std::vector<LoadedFile> parts(files.files.size());
     parallel_for(parts.size(),
                  [&](std::size_t file) { parts[file] = load_file(files, file, options, loaded.reads, context); });

@@ -72,7 +72,7 @@ private:
 
     std::size_t read(std::uint64_t offset, char* buffer, std::size_t size, const RecordBatch& batch, Turn turn) try {
         if (plain_size_ > 0 || offset + size <= file_.ready_end()) return file_.read_at(offset, buffer, size);
-        if (turn == Turn::early) throw InputError("not inflated yet");
+        if (turn == Turn::early) throw InputError("not inflated yet");  // read_early() drops the batch.
         file_.skip_to(offset);
         return file_.read(buffer, size);
     } catch (const InputError& error) {

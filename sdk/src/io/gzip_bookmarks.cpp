@@ -44,16 +44,17 @@ void BookmarkWriter::end_chapter(const Bookmark& bookmark) {
 
 std::size_t BookmarkWriter::read(GzipInflater& inflater, char* buffer, std::size_t size) {
     for (std::size_t filled = 0; filled < size;) {
-        const std::size_t count = inflater.read(buffer + filled, std::min(size - filled, kChapterBytes));
-        if (count == 0) {
+        const std::size_t wanted = std::min(size - filled, kChapterBytes);
+        const std::size_t count = inflater.read(buffer + filled, wanted);
+        filled += count;
+        extend_chapter(count);
+        if (count < wanted) {
             if (!file_) return filled;
             end_chapter(*inflater.bookmark());
             file_->close();
             file_.reset();
             return filled;
         }
-        filled += count;
-        extend_chapter(count);
         if (in_chapter_ >= kChapterBytes) end_chapter(*inflater.bookmark());
     }
     return size;
@@ -79,7 +80,13 @@ void BookmarkFollower::inflate(std::size_t chapter, std::string& text) const {
 }
 
 std::vector<std::string_view> BookmarkFollower::next_round() {
-    chapters_.resize(std::min(kSpareChapters + 2 * worker_count(), chapter_count_ - next_chapter_));
+    if (next_chapter_ == chapter_count_) return {};
+    // Text that was inflated twice has longer chapters.
+    constexpr std::size_t kUsual = BookmarkWriter::kChapterBytes;
+    const std::size_t length = std::max<std::size_t>(kUsual, end_of(next_chapter_, bookmarks_)->text_bytes);
+    const std::size_t count =
+        std::max<std::size_t>(worker_count(), (kSpareChapters + 2 * worker_count()) * kUsual / length);
+    chapters_.resize(std::min(count, chapter_count_ - next_chapter_));
     parallel_for(chapters_.size(), [&](std::size_t i) { inflate(next_chapter_ + i, chapters_[i]); });
     next_chapter_ += chapters_.size();
     return {chapters_.begin(), chapters_.end()};

@@ -10,10 +10,13 @@
 namespace magloom {
 namespace {
 
-/// Files that are read side by side share the threads.
+/// Large files that are read side by side share the threads.
 std::atomic<unsigned> open_files = 0;
 
 unsigned own_threads() { return worker_count() / open_files; }
+
+/// This many inflate about as fast as memory takes the text.
+constexpr unsigned kMostStretches = 32;
 
 /// Text that is all inflated twice costs 2.5 times the work, and two threads may be one core.
 constexpr unsigned kThreadsToInflateTwice = 6;
@@ -21,11 +24,11 @@ constexpr unsigned kThreadsToInflateTwice = 6;
 }  // namespace
 
 GzipReader::GzipReader(std::string path, GzipInflater::ReadAt read_file, std::uint64_t file_size, Sizes sizes)
-    : path_(std::move(path)), read_file_(std::move(read_file)), file_size_(file_size), sizes_(sizes) {
-    ++open_files;
-}
+    : path_(std::move(path)), read_file_(std::move(read_file)), file_size_(file_size), sizes_(sizes) {}
 
-GzipReader::~GzipReader() { --open_files; }
+GzipReader::~GzipReader() {
+    if (is_counted_) --open_files;
+}
 
 /// In long reads with real qualities, copies from a window die out within a megabyte or two. In short reads, the
 /// start of the names is copied from one to the next for ever. A stretch from the middle of the file tells which.
@@ -38,13 +41,15 @@ void GzipReader::try_stretches() {
     if (trial.text().size() < trial.room() || own_threads() < least_threads) return;
     stretches_.emplace(read_file_, file_size_, trial.expansion(), [least_threads, sizes = sizes_] {
         const unsigned threads = own_threads();
-        return GzipStretchReader::Round{.stretches = threads < least_threads ? 0 : threads,
+        return GzipStretchReader::Round{.stretches = threads < least_threads ? 1 : std::min(threads, kMostStretches),
                                         .text_bytes = std::max(sizes.least_stretch, sizes.round / worker_count())};
     });
 }
 
 void GzipReader::start() {
-    if (file_size_ >= sizes_.least_file && own_threads() > 1) try_stretches();
+    is_counted_ = file_size_ >= sizes_.least_file;
+    if (is_counted_) ++open_files;
+    if (is_counted_ && own_threads() > 1) try_stretches();
     if (!stretches_) inflater_.emplace(path_, read_file_);
 }
 

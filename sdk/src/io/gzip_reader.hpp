@@ -12,7 +12,7 @@
 namespace magloom {
 
 /// Reads plain gzip in the fastest way that the file and the threads allow: from bookmarks, in stretches, or on one
-/// thread. The text and the messages are the same.
+/// thread. The text is the same, and so is the message if the file is damaged.
 class GzipReader {
 public:
     /// In bytes. Tests make them small.
@@ -48,6 +48,7 @@ private:
     GzipInflater::ReadAt read_file_;
     std::uint64_t file_size_;
     Sizes sizes_;
+    bool is_counted_ = false;
     std::optional<BookmarkWriter> writer_;
     // One of these three reads.
     std::optional<BookmarkFollower> follower_;

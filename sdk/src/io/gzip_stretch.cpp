@@ -75,7 +75,8 @@ bool GzipStretch::inflate(const GzipInflater::ReadAt& read_at, std::uint64_t sta
         if (inflater->offset() > end / 8) continue;  // It has come to the made-up ending.
         if (ends_member) {
             read_at(inflater->offset() - sizeof tally, reinterpret_cast<char*>(&piece.trailer.emplace()), sizeof tally);
-        } else if (!twin && size_ >= chapter + BookmarkWriter::kChapterBytes) {
+        }
+        if (!twin && tally.size > 0 && size_ >= chapter + BookmarkWriter::kChapterBytes) {
             piece.bookmark = inflater->bookmark();
             chapter = size_;
         }

@@ -14,7 +14,7 @@ namespace magloom {
 class GzipStretchReader {
 public:
     struct Round {
-        std::size_t stretches;   ///< 0 to stop.
+        std::size_t stretches;
         std::size_t text_bytes;  ///< To aim for in each.
     };
     /// `expansion` is a first estimate of the text's size over the file's.

@@ -48,6 +48,7 @@ std::string read_all(const std::string& path, void (InputFile::*use)(const std::
 TEST_CASE("gzip gives the same text from its bookmarks, wherever its members end") {
     const auto [size, cut] = GENERATE(table<std::size_t, std::size_t>({{1000, 10},
                                                                        {kChapter, 10},
+                                                                       {2 * kChapter + 1, 2 * kChapter + 1},
                                                                        {2 * kChapter + 1, kChapter},
                                                                        {11 * kChapter - 1, kChapter + 1},
                                                                        {3 * kChapter, kChapter - 1}}));
@@ -59,7 +60,7 @@ TEST_CASE("gzip gives the same text from its bookmarks, wherever its members end
     const auto gives_text = [&](auto use) { return read_all(path, use, scratch.path()) == text; };
     CHECK(gives_text(&InputFile::follow_bookmarks));
     with_threads(2, [&] { CHECK(gives_text(&InputFile::leave_bookmarks)); });
-    CHECK(fs::is_empty(scratch.path()) == (size < kChapter));
+    CHECK(fs::is_empty(scratch.path()) == (size <= kChapter));
     for (const unsigned threads : {1, 3})
         with_threads(threads, [&] { CHECK(gives_text(&InputFile::follow_bookmarks)); });
 }

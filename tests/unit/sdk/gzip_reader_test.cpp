@@ -100,6 +100,7 @@ std::string read_all(std::string_view file, unsigned threads, void (GzipReader::
         } catch (const InputError& error) {
             text += error.what();
         }
+        if (threads > 1 && text.size() > 1'000'000) CHECK(reader.ready_end() > 0);
     });
     return text;
 }
@@ -171,9 +172,10 @@ TEST_CASE("one thread takes over where gzip cannot be cut into stretches") {
     CHECK((read_all(file, 2, &GzipReader::follow_bookmarks, scratch.path() + "/marks") == text));
 }
 
-TEST_CASE("bookmarks from within long stretches lead to the same text") {
+TEST_CASE("long stretches leave a bookmark every few megabytes") {
     const std::string text = noise(12'000'000);
-    const std::string file = GENERATE(false, true) ? members(text, 4'000'000) : member(text);
+    const std::size_t longest_member = GENERATE(0, 500'000, 4'000'000);
+    const std::string file = longest_member > 0 ? members(text, longest_member) + member("") : member(text);
     const test::TempDir scratch;
     const std::string marks = scratch.path() + "/marks";
     with_threads(2, [&] {
@@ -181,9 +183,17 @@ TEST_CASE("bookmarks from within long stretches lead to the same text") {
         reader.leave_bookmarks(marks);
         std::string given(text.size() + 1, 0);
         CHECK(reader.read(given.data(), given.size()) == text.size());
+        CHECK(reader.ready_end() == text.size());
     });
-    CHECK(test::read_file(marks).size() > 3 * sizeof(GzipInflater::Bookmark));
-    CHECK((read_all(file, 2, &GzipReader::follow_bookmarks, marks) == text));
+    BookmarkFollower follower(marks, "file", reader_of(file));
+    std::string given;
+    for (auto round = follower.next_round(); !round.empty(); round = follower.next_round()) {
+        for (const std::string_view chapter : round) {
+            CHECK(chapter.size() < 2 * BookmarkWriter::kChapterBytes);
+            given += chapter;
+        }
+    }
+    CHECK((given == text));
 }
 
 TEST_CASE("damaged or shortened gzip gives the same text and message on any number of threads") {
