@@ -117,20 +117,28 @@ def trials(size: Size, work: Path) -> Iterator[Trial]:
         yield from some(size, work)
 
 
-def thread_runs() -> list[tuple[str, Path, list[Word]]]:
+def gzipped(file: Path) -> Path:
+    zipped = Path(f"{file}.gz")
+    if not zipped.exists():
+        shell('igzip -c "$1" > "$2.part" && mv "$2.part" "$2"', file, zipped)
+    return zipped
+
+
+def thread_runs() -> list[tuple[str, str, list[Word]]]:
     """A pipeline, a case and its flags."""
     long, short = case("host20-r10"), case("gut20-spades")
     zipped, many = simulated(LARGE), imitated(USUAL)
-    return [("bin-reads", long, ["--reads", reads_of(long)]),
-            ("bin-reads", zipped, ["--reads", zipped / "reads.fastq.gz"]),
-            ("metabcc-lr", long, ["--reads", reads_of(long), "--no-sequences"]),
-            ("bin-contigs", short, ["--assembly", short, "--bam", *sorted(short.glob("*.bam"))]),
-            ("refine-bins", many, ["--contigs", many / "contigs.fasta", "--graph", many / "graph.gfa",
+    return [("bin-reads", long.name, ["--reads", reads_of(long)]),
+            ("bin-reads", f"{long.name}, gzip", ["--reads", gzipped(reads_of(long))]),
+            ("bin-reads", f"{zipped.name}, gzip", ["--reads", zipped / "reads.fastq.gz"]),
+            ("metabcc-lr", long.name, ["--reads", reads_of(long), "--no-sequences"]),
+            ("bin-contigs", short.name, ["--assembly", short, "--bam", *sorted(short.glob("*.bam"))]),
+            ("refine-bins", many.name, ["--contigs", many / "contigs.fasta", "--graph", many / "graph.gfa",
                                    "--depth", many / "depth.tsv", "--bins", many / "bins.tsv"]),
-            ("depth", short, ["--contigs", short / "contigs.fasta", "--reads", *sorted(short.glob("*.fastq"))])]
+            ("depth", short.name, ["--contigs", short / "contigs.fasta", "--reads", *sorted(short.glob("*.fastq"))])]
 
 
-def speed_ups(work: Path, pipeline: str, folder: Path, arguments: list[Word]) -> Iterator[list[object]]:
+def speed_ups(work: Path, pipeline: str, label: str, arguments: list[Word]) -> Iterator[list[object]]:
     """Of the stages that take a twentieth of the run, each from its fastest of five."""
     def seconds_on(threads: int, *environment: str) -> dict[str, float]:
         shutil.rmtree(work / "out", ignore_errors=True)
@@ -147,5 +155,5 @@ def speed_ups(work: Path, pipeline: str, folder: Path, arguments: list[Word]) ->
     one, two, many = ({stage: min(run[stage] for run in runs) for stage in runs[0]} for runs in zip(*rounds))
     for stage, seconds in one.items():
         if seconds >= one["all"] / 20:
-            yield [pipeline, folder.name, stage, seconds, two[stage], seconds / two[stage],
+            yield [pipeline, label, stage, seconds, two[stage], seconds / two[stage],
                    round(seconds / many[stage])]

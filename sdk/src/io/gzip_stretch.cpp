@@ -58,6 +58,7 @@ bool GzipStretch::inflate(const GzipInflater::ReadAt& read_at, std::uint64_t sta
     };
     const auto inflater = start_after(window.empty() ? kMadeUp : window);
     auto twin = window.empty() ? start_after(kMadeUpTwin) : nullptr;
+    if (twin && twin_.size() == 0) twin_ = LargeArray<char>(room());
     size_ = twin_size_ = compressed_size_ = 0;
     pieces_.clear();
     for (std::size_t chapter = 0; size_ < room();) {

@@ -20,7 +20,7 @@ namespace magloom {
 class GzipStretch {
 public:
     /// `room` is the most text that it holds.
-    explicit GzipStretch(std::size_t room) : text_(room), twin_(room) {}
+    explicit GzipStretch(std::size_t room) : text_(room) {}
 
     /// Between the blocks at two bits. `window` is empty if it is not known.
     /// False if the data is damaged, no block starts at `end`, or the text does not fit.
