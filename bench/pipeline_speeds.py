@@ -134,7 +134,7 @@ def thread_runs() -> list[tuple[str, str, list[Word]]]:
             ("metabcc-lr", long.name, ["--reads", reads_of(long), "--no-sequences"]),
             ("bin-contigs", short.name, ["--assembly", short, "--bam", *sorted(short.glob("*.bam"))]),
             ("refine-bins", many.name, ["--contigs", many / "contigs.fasta", "--graph", many / "graph.gfa",
-                                   "--depth", many / "depth.tsv", "--bins", many / "bins.tsv"]),
+                                        "--depth", many / "depth.tsv", "--bins", many / "bins.tsv"]),
             ("depth", short.name, ["--contigs", short / "contigs.fasta", "--reads", *sorted(short.glob("*.fastq"))])]
 
 

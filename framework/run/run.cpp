@@ -8,6 +8,7 @@
 #include <map>
 
 #include "json.hpp"
+#include "magloom/io/input_file.hpp"
 #include "magloom/parallel.hpp"
 #include "run/resources.hpp"
 #include "run/scratch_folder.hpp"
@@ -138,6 +139,7 @@ void run_pipeline(const Plan& plan, const RunRequest& request) {
     Environment environment{console,      request.threads, request.memory_limit,
                             request.seed, scratch.path(),  output.staging()};
     std::vector<StepOutcome> outcomes;
+    fit_reading_to(request.memory_limit);
     with_threads(request.threads,
                  [&] { outcomes = execute(plan, request.inputs, environment, output, request.checkpoints); });
 

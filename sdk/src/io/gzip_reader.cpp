@@ -13,10 +13,10 @@ namespace {
 /// Large files that are read side by side share the threads.
 std::atomic<unsigned> open_files = 0;
 
-unsigned own_threads() { return worker_count() / open_files; }
-
-/// This many inflate about as fast as memory takes the text.
-constexpr unsigned kMostStretches = 32;
+/// How many stretches one of them may inflate at once.
+std::size_t own_share(const GzipReader::Sizes& sizes) {
+    return std::min<std::size_t>(worker_count(), sizes.round / sizes.least_stretch) / open_files;
+}
 
 /// Text that is all inflated twice costs 2.5 times the work, and two threads may be one core.
 constexpr unsigned kThreadsToInflateTwice = 6;
@@ -37,11 +37,11 @@ void GzipReader::try_stretches() {
     if (!middle) return;
     GzipStretch trial(sizes_.least_stretch);
     trial.inflate(read_file_, *middle, GzipInflater::kEndOfFile, "");
-    const unsigned least_threads = trial.twin_size() < trial.room() ? 2 : kThreadsToInflateTwice;
-    if (trial.text().size() < trial.room() || own_threads() < least_threads) return;
+    const std::size_t least_threads = trial.twin_size() < trial.room() ? 2 : kThreadsToInflateTwice;
+    if (trial.text().size() < trial.room() || own_share(sizes_) < least_threads) return;
     stretches_.emplace(read_file_, file_size_, trial.expansion(), [least_threads, sizes = sizes_] {
-        const unsigned threads = own_threads();
-        return GzipStretchReader::Round{.stretches = threads < least_threads ? 1 : std::min(threads, kMostStretches),
+        const std::size_t threads = own_share(sizes);
+        return GzipStretchReader::Round{.stretches = threads < least_threads ? 1 : threads,
                                         .text_bytes = std::max(sizes.least_stretch, sizes.round / worker_count())};
     });
 }
@@ -49,7 +49,7 @@ void GzipReader::try_stretches() {
 void GzipReader::start() {
     is_counted_ = file_size_ >= sizes_.least_file;
     if (is_counted_) ++open_files;
-    if (is_counted_ && own_threads() > 1) try_stretches();
+    if (is_counted_ && own_share(sizes_) > 1) try_stretches();
     if (!stretches_) inflater_.emplace(path_, read_file_);
 }
 

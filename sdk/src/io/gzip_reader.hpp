@@ -19,7 +19,7 @@ public:
     struct Sizes {
         std::uint64_t least_file = 32 << 20;  ///< A smaller one does not repay the trial stretch.
         std::size_t least_stretch = 4 << 20;
-        std::size_t round = 128 << 20;  ///< The longer a stretch, the less of it is inflated twice.
+        std::size_t round = 128 << 20;  ///< Of all stretches. The longer one is, the less is inflated twice.
     };
     /// `file_size` is 0 for a source that can only be read in order.
     GzipReader(std::string path, GzipInflater::ReadAt read_file, std::uint64_t file_size, Sizes sizes);

@@ -14,9 +14,13 @@
 
 namespace magloom {
 namespace {
+
+GzipReader::Sizes gzip_sizes;
+
 [[noreturn]] void refuse(const std::string& path) {
     throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
 }
+
 }  // namespace
 
 // The file is opened here, because htslib would take "https:" or "s3:" in a name for an address.
@@ -35,7 +39,7 @@ InputFile::InputFile(const std::string& path) : state_(std::make_unique<State>()
     const auto read_at = [&state, file_size](std::uint64_t offset, char* buffer, std::size_t size) {
         return file_size > 0 ? state.read_at(offset, buffer, size) : state.read_raw(buffer, size);
     };
-    state.gzip = std::make_unique<GzipReader>(path, read_at, file_size, GzipReader::Sizes{});
+    state.gzip = std::make_unique<GzipReader>(path, read_at, file_size, gzip_sizes);
 }
 
 InputFile::InputFile(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -119,6 +123,11 @@ bool InputFile::holds_alignments() const {
 std::uint64_t InputFile::position() const {
     const std::uint64_t in_order = std::max<off_t>(0, lseek(state_->descriptor, 0, SEEK_CUR));
     return state_->gzip ? std::max(in_order, state_->gzip->position()) : in_order;
+}
+
+void fit_reading_to(std::uint64_t memory_limit) {
+    // A round's buffers may take six times its text in address space.
+    gzip_sizes.round = std::min(GzipReader::Sizes{}.round, memory_limit / 16);
 }
 
 std::uint64_t stored_size(const std::string& path) {

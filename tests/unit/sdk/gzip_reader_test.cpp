@@ -254,3 +254,15 @@ TEST_CASE("a large gzip file gives all its records in both readings") {
         });
     }
 }
+
+TEST_CASE("gzip is inflated no further ahead than a round, on any number of threads") {
+    const std::string file = member(noise(5'000'000));
+    const GzipReader::Sizes sizes{.least_file = 1, .least_stretch = 500'000, .round = GENERATE(900'000U, 2'000'000U)};
+    with_threads(GENERATE(2, 9), [&] {
+        GzipReader reader("file", reader_of(file), file.size(), sizes);
+        char first = 0;
+        reader.read(&first, 1);
+        CHECK(reader.ready_end() <= sizes.round);
+        CHECK((reader.ready_end() > 0) == (sizes.round >= 2 * sizes.least_stretch));
+    });
+}

@@ -46,6 +46,9 @@ private:
     std::unique_ptr<State> state_;
 };
 
+/// The host calls this once. Gzip is inflated ahead of its readers within a part of this memory.
+void fit_reading_to(std::uint64_t memory_limit);
+
 /// The size of a regular file, and 0 for anything else.
 std::uint64_t stored_size(const std::string& path);
 
