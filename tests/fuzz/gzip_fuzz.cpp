@@ -25,7 +25,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto file = [bytes = test::as_text(data, size)](std::uint64_t offset, char* buffer, std::size_t wanted) {
         return bytes.copy(buffer, wanted, std::min(offset, bytes.size()));
     };
-    GzipStretchReader reader(file, size, 40, [] { return GzipStretchReader::Round{3, 20'000}; });
+    GzipStretchReader reader(file, size, 5000, [] { return 4; });
     std::optional<BookmarkWriter> none;
     std::string text;
     with_threads(1, [&] {

@@ -88,10 +88,9 @@ std::optional<std::uint64_t> first_block(std::string_view data) {
 }  // namespace
 
 std::optional<std::uint64_t> guess_gzip_block(const GzipInflater::ReadAt& read_at, std::uint64_t offset) {
-    constexpr std::size_t kReach = std::size_t{1} << 20;
     constexpr std::size_t kStep = std::size_t{1} << 17;
     std::string data(kStep + 2 * kTrialBytes, 0);
-    for (std::uint64_t at = offset; at < offset + kReach; at += kStep) {
+    for (std::uint64_t at = offset; at < offset + kGuessReach; at += kStep) {
         if (const auto bit = first_block({data.data(), read_at(at, data.data(), data.size())})) return 8 * at + *bit;
     }
     return {};

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <utility>
 
-#include "gzip_blocks.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom {
@@ -18,9 +17,6 @@ std::size_t own_share(const GzipReader::Sizes& sizes) {
     return std::min<std::size_t>(worker_count(), sizes.round / sizes.least_stretch) / open_files;
 }
 
-/// Text that is all inflated twice costs 2.5 times the work, and two threads may be one core.
-constexpr unsigned kThreadsToInflateTwice = 6;
-
 }  // namespace
 
 GzipReader::GzipReader(std::string path, GzipInflater::ReadAt read_file, std::uint64_t file_size, Sizes sizes)
@@ -30,27 +26,15 @@ GzipReader::~GzipReader() {
     if (is_counted_) --open_files;
 }
 
-/// In long reads with real qualities, copies from a window die out within a megabyte or two. In short reads, the
-/// start of the names is copied from one to the next for ever. A stretch from the middle of the file tells which.
-void GzipReader::try_stretches() {
-    const auto middle = guess_gzip_block(read_file_, file_size_ / 2);
-    if (!middle) return;
-    GzipStretch trial(sizes_.least_stretch);
-    trial.inflate(read_file_, *middle, GzipInflater::kEndOfFile, "");
-    const std::size_t least_threads = trial.twin_size() < trial.room() ? 2 : kThreadsToInflateTwice;
-    if (trial.text().size() < trial.room() || own_share(sizes_) < least_threads) return;
-    stretches_.emplace(read_file_, file_size_, trial.expansion(), [least_threads, sizes = sizes_] {
-        const std::size_t threads = own_share(sizes);
-        return GzipStretchReader::Round{.stretches = threads < least_threads ? 1 : threads,
-                                        .text_bytes = std::max(sizes.least_stretch, sizes.round / worker_count())};
-    });
-}
-
 void GzipReader::start() {
     is_counted_ = file_size_ >= sizes_.least_file;
-    if (is_counted_) ++open_files;
-    if (is_counted_ && own_share(sizes_) > 1) try_stretches();
-    if (!stretches_) inflater_.emplace(path_, read_file_);
+    if (!is_counted_) {
+        inflater_.emplace(path_, read_file_);
+        return;
+    }
+    ++open_files;
+    stretches_.emplace(read_file_, file_size_, std::max(sizes_.least_stretch, sizes_.round / worker_count()),
+                       [this] { return own_share(sizes_); });
 }
 
 void GzipReader::take_round() {

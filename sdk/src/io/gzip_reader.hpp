@@ -17,7 +17,7 @@ class GzipReader {
 public:
     /// In bytes. Tests make them small.
     struct Sizes {
-        std::uint64_t least_file = 32 << 20;  ///< A smaller one does not repay the trial stretch.
+        std::uint64_t least_file = 32 << 20;  ///< A smaller one does not repay the buffers.
         std::size_t least_stretch = 4 << 20;
         std::size_t round = 128 << 20;  ///< Of all stretches. The longer one is, the less is inflated twice.
     };
@@ -41,7 +41,6 @@ public:
 
 private:
     void start();
-    void try_stretches();
     void take_round();
 
     std::string path_;

@@ -85,6 +85,15 @@ std::set<std::uint64_t> true_blocks(std::string_view file, std::string text) {
     return bits;
 }
 
+std::string stretches_of(GzipStretchReader& reader) {
+    std::string text;
+    std::optional<BookmarkWriter> none;
+    for (auto round = reader.next_round(none); !round.empty(); round = reader.next_round(none)) {
+        for (const std::string_view stretch : round) text += stretch;
+    }
+    return text;
+}
+
 /// The text, with the message of a fault in place of the piece in which it was met.
 std::string read_all(std::string_view file, unsigned threads, void (GzipReader::*use)(std::string) = nullptr,
                      const std::string& bookmarks = "") {
@@ -134,15 +143,22 @@ TEST_CASE("stretches alone give the whole text of an ordinary gzip file") {
     const bool is_forgotten = GENERATE(false, true);
     const std::string text = is_forgotten ? noise(3'000'000) : short_reads(3'000'000);
     const std::string file = GENERATE(false, true) ? members(text, 500'000) : member(text);
-    const GzipStretchReader::Round round{GENERATE(2U, 7U), GENERATE(20'000U, 700'000U)};
-    GzipStretchReader reader(reader_of(file), file.size(), 2, [&] { return round; });
-    std::string given;
-    std::optional<BookmarkWriter> none;
-    for (auto texts = reader.next_round(none); !texts.empty(); texts = reader.next_round(none)) {
-        for (const std::string_view piece : texts) given += piece;
-    }
-    CHECK((given == text));
+    const std::size_t threads = GENERATE(4, 7);
+    GzipStretchReader reader(reader_of(file), file.size(), GENERATE(30'000, 700'000), [&] { return threads; });
+    CHECK((stretches_of(reader) == text));
     CHECK(reader.rest().bit == GzipInflater::kEndOfFile);
+}
+
+TEST_CASE("few threads give up stretches that are all inflated twice") {
+    const bool is_forgotten = GENERATE(false, true);
+    const std::string text = is_forgotten ? noise(6'000'000) : short_reads(6'000'000);
+    const std::string file = member(text);
+    const std::size_t threads = GENERATE(1, 2);
+    GzipStretchReader reader(reader_of(file), file.size(), 1'000'000, [&] { return threads; });
+    const std::string given = stretches_of(reader);
+    CHECK(text.starts_with(given));
+    CHECK(given.empty() == (threads == 1));
+    CHECK((given == text) == (is_forgotten && threads == 2));
 }
 
 TEST_CASE("a stretch is inflated twice only until the window is forgotten") {
