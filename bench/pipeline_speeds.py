@@ -135,7 +135,8 @@ def thread_runs() -> list[tuple[str, str, list[Word]]]:
             ("bin-contigs", short.name, ["--assembly", short, "--bam", *sorted(short.glob("*.bam"))]),
             ("refine-bins", many.name, ["--contigs", many / "contigs.fasta", "--graph", many / "graph.gfa",
                                         "--depth", many / "depth.tsv", "--bins", many / "bins.tsv"]),
-            ("depth", short.name, ["--contigs", short / "contigs.fasta", "--reads", *sorted(short.glob("*.fastq"))])]
+            ("depth", short.name, ["--contigs", short / "contigs.fasta", "--reads", *sorted(short.glob("*.fastq"))]),
+            ("sketch", f"{zipped.name}, gzip", ["--reads", *sorted(zipped.glob("s1_?.fastq.gz"))])]
 
 
 def speed_ups(work: Path, pipeline: str, label: str, arguments: list[Word]) -> Iterator[list[object]]:

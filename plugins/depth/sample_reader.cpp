@@ -1,6 +1,7 @@
 #include "sample_reader.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "magloom/io/line_reader.hpp"
@@ -60,10 +61,26 @@ class SampleReader::Cursor {
 public:
     Cursor(const std::string& path, bool may_interleave) : reader_(path), may_interleave_(may_interleave) {}
 
+    /// Whether peek() would have to read the file.
+    bool is_dry() const { return is_batch_used() && !ahead_ && !has_stopped_; }
+
+    /// Reads the next batch before its turn. A fault waits for that turn, so that the earliest of two files is named.
+    void read_ahead() try {
+        if (ahead_ || has_stopped_) return;
+        if (is_batch_used()) batch_.reset();
+        const auto idle = std::ranges::find(pool_, 1, &std::shared_ptr<RecordBatch>::use_count);
+        const auto& batch = idle != pool_.end() ? *idle : pool_.emplace_back(std::make_shared<RecordBatch>());
+        has_stopped_ = !reader_.next(*batch);
+        if (!has_stopped_) ahead_ = batch;
+    } catch (const InputError&) {
+        fault_ = std::current_exception();
+        has_stopped_ = true;
+    }
+
     /// Null at the end of the file.
     const SequenceRecord* peek() {
-        if (!ended_ && (!batch_ || next_ == batch_->records.size())) refill();
-        return ended_ ? nullptr : &batch_->records[next_];
+        if (is_batch_used()) next_batch();
+        return batch_ ? &batch_->records[next_] : nullptr;
     }
 
     /// Whether the next record is named like a mate of the one before it.
@@ -81,13 +98,14 @@ public:
     std::uint64_t position() const { return reader_.position(); }
 
 private:
-    void refill() {
-        batch_.reset();
-        const auto idle = std::ranges::find(pool_, 1, &std::shared_ptr<RecordBatch>::use_count);
-        batch_ = idle != pool_.end() ? *idle : pool_.emplace_back(std::make_shared<RecordBatch>());
-        ended_ = !reader_.next(*batch_);
+    bool is_batch_used() const { return !batch_ || next_ == batch_->records.size(); }
+
+    void next_batch() {
+        read_ahead();
+        if (fault_) std::rethrow_exception(fault_);
+        batch_ = std::move(ahead_);
         next_ = 0;
-        if (may_interleave_ && !ended_) compare_names(batch_->records);
+        if (batch_ && may_interleave_) compare_names(batch_->records);
     }
 
     void compare_names(const std::vector<SequenceRecord>& records) {
@@ -110,7 +128,9 @@ private:
     std::shared_ptr<RecordBatch> batch_;
     std::uint32_t next_ = 0;
     std::uint64_t taken_ = 0;
-    bool ended_ = false;
+    std::shared_ptr<RecordBatch> ahead_;
+    bool has_stopped_ = false;  ///< At the end of the file, or at `fault_`.
+    std::exception_ptr fault_;
 };
 
 SampleReader::SampleReader(const Sample& sample, Context& context) : sample_(sample), context_(context) {}
@@ -146,13 +166,22 @@ bool SampleReader::fill(Parcel& parcel) {
         if (run.mate_file) mates_ = std::make_unique<Cursor>(*run.mate_file, false);
     }
     constexpr std::size_t kParcelBases = 500'000;
-    for (std::size_t bases = 0; bases < kParcelBases && reads_->peek() && (!mates_ || mates_->peek());) {
+    for (std::size_t bases = 0; bases < kParcelBases && has_fragment();) {
         bases += take_fragment(parcel) + 1;
     }
     // The parcel before has gone ahead, so an earlier pair that is out of step is named first.
     if (parcel.entries_.empty() && mates_ && (reads_->peek() || mates_->peek()))
         refuse_mates(run, reads_->taken(), reads_->peek(), mates_->peek());
     return !parcel.entries_.empty();
+}
+
+bool SampleReader::has_fragment() {
+    if (!mates_) return reads_->peek();
+    if (reads_->is_dry() || mates_->is_dry()) {
+        // Inflating is most of the work, so the two files are read side by side.
+        parallel_for(2, [&](std::size_t file) { (file == 0 ? reads_ : mates_)->read_ahead(); });
+    }
+    return reads_->peek() && mates_->peek();
 }
 
 std::size_t SampleReader::take_fragment(Parcel& parcel) {

@@ -68,6 +68,7 @@ public:
 private:
     class Cursor;
     bool fill(Parcel& parcel);
+    bool has_fragment();
     std::size_t take_fragment(Parcel& parcel);
 
     const Sample& sample_;

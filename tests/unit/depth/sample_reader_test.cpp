@@ -1,5 +1,6 @@
 #include "sample_reader.hpp"
 
+#include "magloom/parallel.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
 #include "support/silent_context.hpp"
@@ -30,4 +31,30 @@ TEST_CASE("pairs fill parcels alike from one file or two, even if all have one n
     }
     // Saved sketches hold these parcels, and match their reads only as long as they stay the same.
     CHECK(pairs == std::vector<std::size_t>{1662, 1662, 1662, 1662, 1352});
+}
+
+TEST_CASE("of two damaged mate files, the one that fails at the earlier pair is named") {
+    // The file of short reads is read far ahead of the other, if pairs are counted.
+    const std::size_t short_file = GENERATE(0, 1);
+    Random random(2);
+    const test::TempDir folder;
+    std::array<std::string, 2> paths;
+    for (const std::size_t file : {0, 1}) {
+        const auto [length, nameless] = file == short_file ? std::pair(100, 15'000) : std::pair(1000, 5000);
+        std::string text;
+        for (int read = 0; read <= nameless; ++read) {
+            text += fmt::format(">{}\n{}\n", read == nameless ? "" : fmt::format("r{}", read),
+                                test::random_dna(random, length));
+        }
+        paths[file] = folder.write(fmt::format("{}.fa", file), text);
+    }
+    const Sample sample{"gut", {{paths[0], paths[1]}}};
+    test::SilentContext context(folder.path());
+    with_threads(GENERATE(1, 4), [&] {
+        SampleReader reader(sample, context);
+        const auto read_all = [&] {
+            for (Parcel parcel; reader.next(parcel);) parcel.open();
+        };
+        CHECK_THROWS_WITH(read_all(), paths[1 - short_file] + ", record 5001: has no name");
+    });
 }
