@@ -112,7 +112,7 @@ private:
     /// Reads a batch on each thread that this file may count on.
     void read_ahead() {
         const std::uint64_t end = file_.ready_end();
-        if (!is_fastq_ || cursor_.offset >= end || cursor_.carried.size() > kBatchBytes) return;
+        if (!is_fastq_.has_value() || cursor_.offset >= end || cursor_.carried.size() > kBatchBytes) return;
         const std::size_t count =
             std::min<std::uint64_t>(worker_count() / open_readers, (end - cursor_.offset) / kBatchBytes);
         // Finding the records is about half the work of loading them, so of two threads one is enough for it.

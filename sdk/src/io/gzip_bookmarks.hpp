@@ -7,6 +7,7 @@
 
 #include "gzip_inflater.hpp"
 #include "magloom/io/output_file.hpp"
+#include "magloom/large_array.hpp"
 
 /// The first reading of a gzip file saves an inflater's state after each chapter of the text. A second reading can then
 /// take many chapters at once, with no guessing.
@@ -34,21 +35,27 @@ private:
 
 class BookmarkFollower {
 public:
-    BookmarkFollower(std::string bookmarks, std::string gzip_path, GzipInflater::ReadAt read_at);
+    /// A round is one chapter, or several within `round_bytes`.
+    BookmarkFollower(std::string bookmarks, std::string gzip_path, GzipInflater::ReadAt read_at,
+                     std::size_t round_bytes);
 
     /// The next chapters, which last until the next call, and none at the end.
     /// Throws InputError if a chapter does not end as its bookmark says.
     std::vector<std::string_view> next_round();
 
 private:
-    void inflate(std::size_t chapter, std::string& text) const;
+    std::size_t size_of(std::size_t chapter) const { return starts_[chapter + 1] - starts_[chapter]; }
+    std::size_t chapter_count() const { return starts_.size() - 1; }
+    std::size_t end_of_round() const;
+    void inflate(std::size_t chapter, char* text) const;
 
     std::string bookmarks_;
     std::string gzip_path_;
     GzipInflater::ReadAt read_at_;
-    std::size_t chapter_count_;
+    std::size_t round_bytes_;
+    std::vector<std::uint64_t> starts_{0};  ///< Of each chapter in the text, and its end.
     std::size_t next_chapter_ = 0;
-    std::vector<std::string> chapters_;
+    LargeArray<char> text_;
 };
 
 }  // namespace magloom

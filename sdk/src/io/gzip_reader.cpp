@@ -9,12 +9,14 @@
 namespace magloom {
 namespace {
 
-/// Large files that are read side by side share the threads.
-std::atomic<unsigned> open_files = 0;
+/// Large files that are read side by side share the threads by their sizes, so that none is left far behind.
+std::atomic<std::uint64_t> open_bytes = 0;
 
 /// How many stretches one of them may inflate at once.
-std::size_t own_share(const GzipReader::Sizes& sizes) {
-    return std::min<std::size_t>(worker_count(), sizes.round / sizes.least_stretch) / open_files;
+std::size_t own_share(std::uint64_t file_size, const GzipReader::Sizes& sizes) {
+    const std::size_t stretches = std::min<std::size_t>(worker_count(), sizes.round / sizes.least_stretch);
+    const std::uint64_t all = open_bytes;
+    return (stretches * file_size + all / 2) / all;
 }
 
 }  // namespace
@@ -23,7 +25,7 @@ GzipReader::GzipReader(std::string path, GzipInflater::ReadAt read_file, std::ui
     : path_(std::move(path)), read_file_(std::move(read_file)), file_size_(file_size), sizes_(sizes) {}
 
 GzipReader::~GzipReader() {
-    if (is_counted_) --open_files;
+    if (is_counted_) open_bytes -= file_size_;
 }
 
 void GzipReader::start() {
@@ -32,9 +34,9 @@ void GzipReader::start() {
         inflater_.emplace(path_, read_file_);
         return;
     }
-    ++open_files;
+    open_bytes += file_size_;
     stretches_.emplace(read_file_, file_size_, std::max(sizes_.least_stretch, sizes_.round / worker_count()),
-                       [this] { return own_share(sizes_); });
+                       [this] { return own_share(file_size_, sizes_); });
 }
 
 void GzipReader::take_round() {

@@ -28,7 +28,7 @@ public:
 
     /// Call either before read(), with the file that holds the bookmarks.
     void leave_bookmarks(std::string path) { writer_.emplace(std::move(path)); }
-    void follow_bookmarks(std::string path) { follower_.emplace(std::move(path), path_, read_file_); }
+    void follow_bookmarks(std::string path) { follower_.emplace(std::move(path), path_, read_file_, sizes_.round); }
 
     /// InputFile::read().
     std::size_t read(char* buffer, std::size_t size);

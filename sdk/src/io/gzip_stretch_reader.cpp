@@ -63,7 +63,8 @@ std::vector<std::uint64_t> GzipStretchReader::guess_seams() const {
 }
 
 std::vector<std::string_view> GzipStretchReader::next_round(std::optional<BookmarkWriter>& writer) {
-    const std::size_t count = std::exchange(has_stopped_, true) ? 0 : count_stretches();
+    const std::size_t count = has_stopped_ ? 0 : count_stretches();
+    has_stopped_ = true;  // Unless the whole round is confirmed.
     while (stretches_.size() > count) stretches_.pop_back();
     while (stretches_.size() < count) stretches_.emplace_back(kLeeway * stretch_bytes_);
     if (count == 0) return {};

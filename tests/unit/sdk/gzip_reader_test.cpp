@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include <array>
+#include <deque>
 #include <set>
 
 #include "io/gzip_blocks.hpp"
@@ -201,13 +202,16 @@ TEST_CASE("long stretches leave a bookmark every few megabytes") {
         CHECK(reader.read(given.data(), given.size()) == text.size());
         CHECK(reader.ready_end() == text.size());
     });
-    BookmarkFollower follower(marks, "file", reader_of(file));
+    const std::size_t round_bytes = GENERATE(1, 7'000'000);
+    BookmarkFollower follower(marks, "file", reader_of(file), round_bytes);
     std::string given;
     for (auto round = follower.next_round(); !round.empty(); round = follower.next_round()) {
+        const std::size_t before = given.size();
         for (const std::string_view chapter : round) {
             CHECK(chapter.size() < 2 * BookmarkWriter::kChapterBytes);
             given += chapter;
         }
+        CHECK((round.size() == 1 || given.size() - before <= round_bytes));
     }
     CHECK((given == text));
 }
@@ -280,5 +284,18 @@ TEST_CASE("gzip is inflated no further ahead than a round, on any number of thre
         reader.read(&first, 1);
         CHECK(reader.ready_end() <= sizes.round);
         CHECK((reader.ready_end() > 0) == (sizes.round >= 2 * sizes.least_stretch));
+    });
+}
+
+TEST_CASE("a large gzip file keeps its threads beside many small ones") {
+    const std::string large = member(short_reads(6'000'000)), small = member(noise(10'000));
+    with_threads(8, [&] {
+        std::deque<GzipReader> others;
+        std::string text(6'000'000, 0);
+        while (others.size() < 9)
+            others.emplace_back("small", reader_of(small), small.size(), kSmall).read(text.data(), 1);
+        GzipReader reader("large", reader_of(large), large.size(), kSmall);
+        reader.read(text.data(), text.size());
+        CHECK(reader.ready_end() == text.size());
     });
 }

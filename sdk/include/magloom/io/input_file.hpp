@@ -24,8 +24,8 @@ public:
 
     /// The size of a file that is neither compressed nor a pipe, and 0 for any other.
     std::uint64_t plain_size() const;
-    /// Where the bytes end that read_at() can give: all of such a file, but of gzip only those from the end of the
-    /// last read() on that are inflated already. It may be 0.
+    /// read_at() can give the bytes before this offset, which may be 0. In a plain file that is all of them. In gzip it
+    /// is those that are inflated already, and that read() has not given yet.
     std::uint64_t ready_end() const;
     /// Reads from `offset`, on any number of threads at once. It does not move position().
     std::size_t read_at(std::uint64_t offset, char* buffer, std::size_t size) const;
