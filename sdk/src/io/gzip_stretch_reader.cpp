@@ -42,7 +42,8 @@ std::size_t GzipStretchReader::count_stretches() const {
 /// The bits at which the round's stretches start, and the one at which the last ends.
 std::vector<std::uint64_t> GzipStretchReader::guess_seams() const {
     // Rounds of equal size leave no thread idle in the last.
-    const auto left = static_cast<double>(file_size_ - rest_.bit / 8);
+    const std::uint64_t start = rest_.bit / 8;
+    const auto left = static_cast<double>(file_size_ - start);
     const auto stretches = static_cast<double>(stretches_.size());
     const double rounds = std::ceil(left * expansion_ / stretches / static_cast<double>(planned_bytes_));
     const auto stride = static_cast<std::uint64_t>(std::ceil(left / rounds / stretches));
@@ -51,13 +52,13 @@ std::vector<std::uint64_t> GzipStretchReader::guess_seams() const {
     const auto twice = static_cast<double>(stretches_.back().twin_size()) / expansion_;
     const std::uint64_t lead = std::min(static_cast<std::uint64_t>(twice), stride) / guesses.size();
     parallel_for(guesses.size(), [&](std::size_t i) {
-        guesses[i] = guess_gzip_block(read_at_, rest_.bit / 8 + (i + 1) * stride + (guesses.size() - 1 - i) * lead);
+        guesses[i] = guess_gzip_block(read_at_, start + (i + 1) * stride + (guesses.size() - 1 - i) * lead);
     });
     std::vector<std::uint64_t> seams{rest_.bit};
     for (const auto& guess : guesses) {
         if (guess && *guess > seams.back()) seams.push_back(*guess);
     }
-    const bool reaches_end = rest_.bit / 8 + guesses.size() * stride + kGuessReach >= file_size_;
+    const bool reaches_end = start + guesses.size() * stride + kGuessReach >= file_size_;
     if (!guesses.back() && reaches_end) seams.push_back(GzipInflater::kEndOfFile);
     return seams;
 }
