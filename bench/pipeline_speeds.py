@@ -5,6 +5,7 @@ import shutil
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,8 @@ from common import (MAGLOOM, PROJECT, THREADS, Word, cache_files, case, kit, kmc
 from overview_inputs import LARGE, USUAL, Size, imitated, simulated
 
 COLUMNS = ["pipeline", "input MB", "seconds", "MB", "accuracy", "peer or floor", "its seconds", "ratio"]
-THREAD_COLUMNS = ["pipeline", "case", "stage", "1 thread", "2 threads", "speed-up", "projected on 32"]
+THREAD_COLUMNS = ["pipeline", "case", "stage", "1 thread", "2 threads", "speed-up", "of two separate runs",
+                  "projected on 32"]
 Peer = tuple[str, Callable[[], float]]  # Its name, and what times it.
 
 
@@ -140,21 +142,30 @@ def thread_runs() -> list[tuple[str, str, list[Word]]]:
 
 
 def speed_ups(work: Path, pipeline: str, label: str, arguments: list[Word]) -> Iterator[list[object]]:
-    """Of the stages that take a twentieth of the run, each from its fastest of five."""
-    def seconds_on(threads: int, *environment: str) -> dict[str, float]:
-        shutil.rmtree(work / "out", ignore_errors=True)
-        timed("env", *environment, MAGLOOM, "run", pipeline, *arguments, "-o", work / "out", "-t", threads)
+    """Of the stages that take a twentieth of the run, each from its fastest of five, or of two projections."""
+    def seconds_on(threads: int, *environment: str, out: Path = work / "out") -> dict[str, float]:
+        shutil.rmtree(out, ignore_errors=True)
+        timed("env", *environment, MAGLOOM, "run", pipeline, *arguments, "-o", out, "-t", threads)
         seconds: dict[str, float] = defaultdict(float)
-        for step in steps_of(work / "out"):
+        for step in steps_of(out):
             for stage in ("all", step["use"]):
                 seconds[stage] += step.get("seconds", 0)
         return seconds
 
+    def side_by_side() -> dict[str, float]:
+        """Two runs that share nothing but the machine show what its second core is worth."""
+        with ThreadPoolExecutor() as pool:
+            first, second = pool.map(lambda name: seconds_on(1, out=work / name), ("out", "other"))
+        shutil.rmtree(work / "other")
+        return {stage: (first[stage] + second[stage]) / 2 for stage in first}
+
     timed("cmake", "--build", PROJECT / "build", "--target", "many_threads")
     projecting = f"LD_PRELOAD={PROJECT}/build/lib/libmany_threads.so"
-    rounds = [(seconds_on(1), seconds_on(2), seconds_on(1, projecting)) for _ in range(5)]
-    one, two, many = ({stage: min(run[stage] for run in runs) for stage in runs[0]} for runs in zip(*rounds))
+    rounds = [(seconds_on(1), seconds_on(2), side_by_side()) for _ in range(5)]
+    projections = [seconds_on(1, projecting) for _ in range(2)]
+    one, two, apart, many = ({stage: min(run[stage] for run in runs) for stage in runs[0]}
+                             for runs in (*zip(*rounds), projections))
     for stage, seconds in one.items():
         if seconds >= one["all"] / 20:
-            yield [pipeline, label, stage, seconds, two[stage], seconds / two[stage],
+            yield [pipeline, label, stage, seconds, two[stage], seconds / two[stage], 2 * seconds / apart[stage],
                    round(seconds / many[stage])]

@@ -49,3 +49,4 @@ foreach(suite host e2e installed)
   add_test(NAME ${suite} COMMAND "${PYTEST}" -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "MAGLOOM_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+set_tests_properties(e2e PROPERTIES COST 100) # The longest starts first.
