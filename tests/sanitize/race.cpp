@@ -7,11 +7,16 @@
 
 int main(int /*argc*/, char** argv) {
     std::atomic<int> begun = 0;
+    std::atomic<int> written = 0;
     volatile int unguarded = 0;
     const auto race = [&](auto /*job*/) {
-        begun.fetch_add(1, std::memory_order_relaxed);
-        while (begun.load(std::memory_order_relaxed) < 2) std::this_thread::yield();
+        // The sanitizer may miss two writes at one instant, so they take turns, in a way that orders nothing.
+        const int turn = begun.fetch_add(1, std::memory_order_relaxed);
+        while (begun.load(std::memory_order_relaxed) < 2 || written.load(std::memory_order_relaxed) < turn) {
+            std::this_thread::yield();
+        }
         unguarded = 1;
+        written.fetch_add(1, std::memory_order_relaxed);
     };
     magloom::with_threads(2, [&] {
         if (std::string_view(argv[1]) == "loop") return magloom::parallel_for(2, race);
