@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(magloom VERSION 0.1.0 DESCRIPTION "Sorts metagenomic reads and contigs into genomes" LANGUAGES CXX)
 
 option(MAGLOOM_WERROR "Treat compiler warnings as errors" OFF)

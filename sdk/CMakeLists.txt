@@ -4,7 +4,7 @@ add_library(magloom::sdk ALIAS magloom_sdk)
 target_include_directories(magloom_sdk
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>
   PRIVATE src)
-target_compile_features(magloom_sdk PUBLIC cxx_std_20)
+target_compile_features(magloom_sdk PUBLIC cxx_std_23)
 target_compile_options(magloom_sdk PRIVATE -fno-semantic-interposition)
 target_link_libraries(magloom_sdk PUBLIC fmt::fmt PRIVATE Boost::headers Eigen3::Eigen TBB::tbb PkgConfig::htslib PkgConfig::deflate PkgConfig::isal PkgConfig::xxhash ZLIB::ZLIB highway)
 if(MAGLOOM_SANITIZE MATCHES thread)

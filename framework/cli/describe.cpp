@@ -88,8 +88,7 @@ std::vector<Table> flag_tables(const Plan& plan) {
 std::vector<std::string> runnable_pipelines(const Catalog& catalog) {
     auto names = catalog.pipeline_names();
     std::erase_if(names, [](const std::string& name) { return name.starts_with("parts/"); });
-    std::stable_partition(names.begin(), names.end(),
-                          [](const std::string& name) { return name.find('/') == std::string::npos; });
+    std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return !name.contains('/'); });
     return names;
 }
 

@@ -50,8 +50,7 @@ struct RunFlags {
         add_plugin_flag(command);
         command.add_flag_callback(
             "-q,--quiet", [this] { request.least_shown = LogLevel::warning; }, "Log warnings only.");
-        command.add_flag_callback(
-            "-v,--verbose", [this] { request.least_shown = LogLevel::debug; }, "Log more.");
+        command.add_flag_callback("-v,--verbose", [this] { request.least_shown = LogLevel::debug; }, "Log more.");
     }
 };
 

@@ -12,7 +12,7 @@ constexpr std::size_t kLongestName = 64;
 
 std::size_t edit_distance(std::string_view left, std::string_view right) {
     std::vector<std::size_t> row(right.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
+    std::ranges::iota(row, 0);
     for (const char letter : left) {
         std::size_t diagonal = row[0]++;
         for (std::size_t i = 0; i < right.size(); ++i) {

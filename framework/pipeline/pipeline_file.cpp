@@ -1,5 +1,6 @@
 #include "pipeline/pipeline_file.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -115,7 +116,7 @@ public:
 
     void finish() const {
         for (const auto& member : json_.items()) {
-            if (member.key() == "comment" || std::ranges::find(known_, member.key()) != known_.end()) continue;
+            if (member.key() == "comment" || std::ranges::contains(known_, member.key())) continue;
             problems_.attempt(where_, [&] {
                 throw UsageError("unknown key '{}'{}", excerpt(member.key()), suggestion(member.key(), known_));
             });

@@ -37,7 +37,7 @@ std::unique_ptr<Stage> Step::instantiate() const {
 
 std::vector<SlotId> Step::sources() const {
     std::vector<SlotId> slots;
-    for (const auto& port : inputs) slots.insert(slots.end(), port.begin(), port.end());
+    for (const auto& port : inputs) slots.append_range(port);
     if (per) slots.push_back(*per);
     return slots;
 }

@@ -123,7 +123,7 @@ private:
 
     void add_pipeline(const StepSpec& spec, const std::filesystem::path& path, const Scope& scope, Interface& interface,
                       const std::string& where) {
-        if (std::ranges::find(open_files_, std::filesystem::weakly_canonical(path)) != open_files_.end()) {
+        if (std::ranges::contains(open_files_, std::filesystem::weakly_canonical(path))) {
             throw UsageError("pipeline '{}' uses itself", spec.use);
         }
         if (open_files_.size() >= kDeepestUse) throw UsageError("pipelines may nest at most {} deep", kDeepestUse);

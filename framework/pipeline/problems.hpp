@@ -40,7 +40,7 @@ private:
     void note(const std::string& where, const std::string& cause) {
         constexpr std::size_t kMostKept = 100;
         std::string message = where.empty() ? cause : where + ": " + cause;
-        if (messages_.size() < kMostKept && std::ranges::find(messages_, message) == messages_.end()) {
+        if (messages_.size() < kMostKept && !std::ranges::contains(messages_, message)) {
             messages_.push_back(std::move(message));
         }
     }

@@ -53,7 +53,7 @@ struct Scope {
 
     std::vector<SlotId> resolve(const Wire& wire, bool takes_many) const {
         std::vector<SlotId> slots;
-        for (const auto& source : wire.sources) std::ranges::copy(resolve(source), std::back_inserter(slots));
+        for (const auto& source : wire.sources) slots.append_range(resolve(source));
         if (slots.size() > (takes_many ? kMostSteps : 1)) {
             throw UsageError("input '{}' takes {} source{}, not {}", wire.name, takes_many ? kMostSteps : 1,
                              takes_many ? "s" : "", slots.size());

@@ -9,7 +9,7 @@ namespace magloom::host {
 namespace fs = std::filesystem;
 
 bool names_a_stage(const std::string& name) {
-    return name.find('.') != std::string::npos && name.find('/') == std::string::npos && !name.ends_with(".json");
+    return name.contains('.') && !name.contains('/') && !name.ends_with(".json");
 }
 
 Catalog::Catalog(std::vector<fs::path> plugin_directories, fs::path pipeline_directory)

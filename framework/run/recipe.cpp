@@ -28,7 +28,7 @@ fs::path sdk_library() {
 
 /// The change time is there because, unlike the modification time, no program can set it back.
 std::string file_identity(const fs::path& file) {
-    struct stat status {};
+    struct stat status{};
     stat(file.c_str(), &status);
     return fmt::format("{} {} {} {}.{} {}.{}\n", fs::absolute(file).string(), status.st_size, status.st_ino,
                        status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);

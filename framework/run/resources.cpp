@@ -67,7 +67,7 @@ unsigned allowed_threads(const std::string& root) {
     for (const fs::path& folder : cgroup_folders(root)) {
         std::vector<std::int64_t> quota;  // Microseconds, then the period that they are allowed in.
         for (const char* file : {"cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"}) {
-            std::ranges::copy(numbers_in(folder / file), std::back_inserter(quota));
+            quota.append_range(numbers_in(folder / file));
         }
         if (quota.size() == 2 && quota[0] > 0) threads = std::min(threads, (quota[0] + quota[1] - 1) / quota[1]);
     }

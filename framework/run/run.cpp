@@ -92,7 +92,7 @@ void check_output_folder(const Plan& plan, const RunRequest& request, const Outp
         for (const ResultFile* file : step.stage->signature().files) {
             if (!may_run) continue;
             problems.attempt("", [&] { output.check_free(file->name); });
-            if (file->name.find('*') != std::string::npos) warn_of_strangers(file->name, output, console);
+            if (file->name.contains('*')) warn_of_strangers(file->name, output, console);
         }
     }
     problems.throw_if_any();
@@ -115,7 +115,7 @@ void check_inputs(const Plan& plan, const RunRequest& request, Problems& problem
         std::map<std::pair<dev_t, ino_t>, std::string> seen;
         for (const std::string& file : request.inputs[i].files) {
             problems.attempt("--" + input.name, [&] {
-                struct stat status {};
+                struct stat status{};
                 if (file != "-" && (stat(file.c_str(), &status) != 0 || access(file.c_str(), R_OK) != 0)) {
                     throw InputError("{}: {}", file, std::strerror(errno));
                 }

@@ -17,9 +17,9 @@ build:
 requirements:
   build:
     - {{ compiler("cxx") }}
-    - cmake >=3.22
+    - cmake >=4.4
     - ninja
-    - nodejs
+    - nodejs >=26
     - pkg-config
   host:
     - cli11

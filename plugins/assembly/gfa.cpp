@@ -10,7 +10,7 @@ public:
     GfaParser(const LineReader& lines, GraphPart& part) : lines_(lines), part_(part) {}
 
     void parse(std::string_view line) {
-        if (line.size() > 1 && line[1] == ' ' && std::string_view("SLJPW").find(line[0]) != std::string_view::npos) {
+        if (line.size() > 1 && line[1] == ' ' && std::string_view("SLJPW").contains(line[0])) {
             lines_.fail("the fields of GFA must be separated by tabs, not spaces");
         }
         const std::string_view type = take_field(line);
@@ -23,7 +23,7 @@ public:
             path(line);
         } else if (type == "W") {
             walk(line);
-        } else if (type == "E" || (type == "H" && line.find("VN:Z:2") != std::string_view::npos)) {
+        } else if (type == "E" || (type == "H" && line.contains("VN:Z:2"))) {
             lines_.fail("this is GFA 2; convert it to GFA 1");
         }
     }
@@ -36,7 +36,7 @@ private:
     }
 
     void segment(std::string_view fields) {
-        if (fields.find('\t') == std::string_view::npos) lines_.fail("an S line needs a name and a sequence or '*'");
+        if (!fields.contains('\t')) lines_.fail("an S line needs a name and a sequence or '*'");
         const std::string_view name = take_field(fields);
         std::string_view bases = take_field(fields);
         if (bases == "*") bases = {};

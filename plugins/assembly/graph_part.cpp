@@ -14,7 +14,7 @@ using Mentioned = std::vector<std::optional<std::uint32_t>>;
 
 /// Where each part's records start among those of all parts, and then their number.
 template <class Records>
-std::vector<std::size_t> starts_of(const std::vector<GraphPart>& parts, Records GraphPart::*records) {
+std::vector<std::size_t> starts_of(const std::vector<GraphPart>& parts, Records GraphPart::* records) {
     std::vector<std::size_t> starts = {0};
     for (const GraphPart& part : parts) starts.push_back(starts.back() + (part.*records).size());
     return starts;
@@ -72,9 +72,8 @@ void add_links_and_paths(std::vector<GraphPart>& parts, const std::vector<Mentio
         const auto resolved = [&](Strand mention) {
             return Strand::of(segments[i][mention.segment()].value(), mention.reverse());
         };
-        std::ranges::transform(part.links, file.graph.links.data() + first_links[i], [&](const Link& link) {
-            return Link{resolved(link.from), resolved(link.to)};
-        });
+        std::ranges::transform(part.links, file.graph.links.data() + first_links[i],
+                               [&](const Link& link) { return Link{resolved(link.from), resolved(link.to)}; });
         for (NamedPath& path : part.paths) std::ranges::transform(path.steps, path.steps.begin(), resolved);
         std::ranges::move(part.paths, file.paths.data() + first_paths[i]);
     });

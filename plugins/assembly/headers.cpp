@@ -16,7 +16,7 @@ void record(std::string_view header, std::size_t contig, Assembly& assembly) {
     }
     // metaMDBG, myloasm, Canu and MEGAHIT, whose flag has the bit 2 for a loop.
     for (const char* mark : {" circular=yes", "_circular-yes", " suggestCircular=yes", " flag=2 ", " flag=3 "}) {
-        if (header.find(mark) != std::string_view::npos) assembly.circular[contig] = 1;
+        if (header.contains(mark)) assembly.circular[contig] = 1;
     }
     // hifiasm and miniasm end the name of a circle in c, as in s1.ctg000002c.
     const std::string_view name = take_field(header, " \t");

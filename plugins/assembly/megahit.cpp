@@ -97,7 +97,7 @@ Assembly graph_from_overlaps(const Items& contigs, const Reads& bases, std::uint
     assembly.segment_names = contigs.names;
     assembly.segment_lengths = contigs.lengths;
     assembly.segment_coverage = assembly.coverage;
-    std::iota(assembly.path_offsets.begin(), assembly.path_offsets.end(), 0);
+    std::ranges::iota(assembly.path_offsets, 0);
     for (std::uint32_t i = 0; i < contigs.size(); ++i) assembly.path_steps.push_back(Strand::of(i, false));
     return assembly;
 }

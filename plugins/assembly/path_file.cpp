@@ -207,8 +207,7 @@ std::vector<NamedPath> read_paths(const std::string& path, const GraphFile& grap
             parse_spades_paths(some, part);
             resolver.resolve(part);
         };
-        read_in_parts<Part>(
-            lines, parse, [&](Part& part) { whole.append(part); }, ends_spades_entry);
+        read_in_parts<Part>(lines, parse, [&](Part& part) { whole.append(part); }, ends_spades_entry);
     } else {
         read_path_table(path, resolver, whole);
     }

@@ -50,8 +50,7 @@ void place_by_own_paths(const GraphFile& file, const Items& contigs, ContigPaths
         const std::string_view name = named.name;
         auto contig = index.find(name);
         // SPAdes 3 writes a scaffold as its gap-free pieces, NAME_1, NAME_2 and so on.
-        if (!contig && name.find("_cov_") != std::string_view::npos)
-            contig = index.find(name.substr(0, name.rfind('_')));
+        if (!contig && name.contains("_cov_")) contig = index.find(name.substr(0, name.rfind('_')));
         if (contig) paths[*contig].insert(paths[*contig].end(), named.steps.begin(), named.steps.end());
     }
 }

@@ -29,7 +29,7 @@ fs::path without_gz(const fs::path& file) {
 
 bool is_sequence_file(const fs::path& file) {
     constexpr std::array kExtensions = {".fa", ".fasta", ".fna", ".fas", ".fsa", ".fq", ".fastq"};
-    return std::ranges::count(kExtensions, lower_case(without_gz(file).extension().string())) > 0;
+    return std::ranges::contains(kExtensions, lower_case(without_gz(file).extension().string()));
 }
 
 std::vector<std::string> sequence_files_in(const fs::path& folder) {
@@ -126,7 +126,7 @@ void ListingBuilder::append(const ListingBuilder& more) {
     for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = number_of(more.labels_[i]);
     for (const std::int32_t number : more.label_numbers_) label_numbers_.push_back(numbers[number]);
     rows_.names.append(more.rows_.names);
-    rows_.lengths.insert(rows_.lengths.end(), more.rows_.lengths.begin(), more.rows_.lengths.end());
+    rows_.lengths.append_range(more.rows_.lengths);
 }
 
 Listing ListingBuilder::finish(std::string source, const std::function<bool(std::string_view)>& is_group) {

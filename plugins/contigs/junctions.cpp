@@ -34,7 +34,7 @@ std::vector<std::uint32_t> contigs_ahead(Strand end, const Lists& owners, const 
     std::vector<std::uint32_t> found;
     const auto add_new = [](std::vector<std::uint32_t>& known, std::span<const std::uint32_t> values) {
         for (const auto value : values) {
-            if (std::ranges::find(known, value) == known.end()) known.push_back(value);
+            if (!std::ranges::contains(known, value)) known.push_back(value);
             if (known.size() > kMaxAlternatives) return false;
         }
         return true;

@@ -130,7 +130,7 @@ void merge_pass(const Features& features, const Links& links, std::span<const Gr
     };
     const auto merge = [&](std::uint32_t kept, std::uint32_t absorbed) {
         const Group other = std::exchange(groups[absorbed], {});
-        groups[kept].anchors.insert(groups[kept].anchors.end(), other.anchors.begin(), other.anchors.end());
+        groups[kept].anchors.append_range(other.anchors);
         groups[kept].links += other.links;
         outlines.redraw(kept, groups[kept].anchors);
         find_start_bins(features, starts, groups[kept]);

@@ -10,7 +10,7 @@ constexpr std::uint32_t kLeafSize = 16;
 }
 
 PointTree::PointTree(const Matrix& points) : points_(points), order_(points.rows) {
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     if (points.rows > 0) divide(0, static_cast<std::uint32_t>(points.rows));
 }
 

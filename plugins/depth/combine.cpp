@@ -54,8 +54,7 @@ Graph join_links(std::span<const Graph* const> graphs, Graph::Repeats repeats) {
     std::vector<Edge> edges;
     for (const Graph* graph : graphs) {
         require_rows("links", graph->size(), graphs.front()->size());
-        const std::vector<Edge> own = graph->edges();
-        edges.insert(edges.end(), own.begin(), own.end());
+        edges.append_range(graph->edges());
     }
     Graph joined = Graph::from_edges(graphs.front()->size(), edges, repeats);
     joined.name = graphs.front()->name;

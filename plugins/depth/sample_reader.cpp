@@ -88,7 +88,7 @@ public:
 
     /// Gives the record that peek() showed to the parcel, and returns its length.
     std::size_t take(Parcel& parcel, Mate mate) {
-        if (std::ranges::find(parcel.batches_, batch_) == parcel.batches_.end()) parcel.batches_.push_back(batch_);
+        if (!std::ranges::contains(parcel.batches_, batch_)) parcel.batches_.push_back(batch_);
         parcel.entries_.push_back({batch_.get(), next_, mate});
         ++taken_;
         return batch_->records[next_++].bases.size();

@@ -88,7 +88,7 @@ struct SaveSketches final : Stage {
     void run(Context& context) override {
         const std::vector<Sample> samples = samples_of(*files);
         for (const Sample& sample : samples) {
-            if (sample.name.find('/') == std::string::npos) continue;
+            if (!sample.name.contains('/')) continue;
             throw InputError("sample {}: its name will be that of a file, so it cannot hold a slash", sample.name);
         }
         start_reading(*files, "sketching reads", context);

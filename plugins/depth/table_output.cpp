@@ -49,8 +49,7 @@ char* spell_depth(float value, char* text) {
 void write_depth_table(const std::string& path, const Items& contigs, const Matrix& means, const Matrix& variances) {
     std::string header = "contigName\tcontigLen\ttotalAvgDepth";
     for (std::string name : means.column_names) {
-        std::ranges::replace_if(
-            name, [](unsigned char letter) { return letter < ' '; }, '_');
+        std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '_');
         header += fmt::format("\t{0}\t{0}-var", name);
     }
     write_rows(path, header + '\n', contigs.size(), [&](std::size_t contig, std::string& text) {
@@ -58,18 +57,19 @@ void write_depth_table(const std::string& path, const Items& contigs, const Matr
         const std::span<const float> row = means.row(contig);
         text.append(contigs.names[contig]).append("\t").append(std::to_string(contigs.lengths[contig]));
         const std::size_t used = text.size();
-        text.resize(used + (2 * row.size() + 1) * (kLongestCell + 1));
-        char* end = text.data() + used;
-        const auto add_cell = [&](float value) {
-            *end = '\t';
-            end = spell_depth(value, end + 1);
-        };
-        add_cell(static_cast<float>(std::accumulate(row.begin(), row.end(), 0.0)));
-        for (std::size_t sample = 0; sample < row.size(); ++sample) {
-            add_cell(row[sample]);
-            add_cell(variances(contig, sample));
-        }
-        text.resize(end - text.data());
+        text.resize_and_overwrite(used + (2 * row.size() + 1) * (kLongestCell + 1), [&](char* start, std::size_t) {
+            char* end = start + used;
+            const auto add_cell = [&](float value) {
+                *end = '\t';
+                end = spell_depth(value, end + 1);
+            };
+            add_cell(static_cast<float>(std::accumulate(row.begin(), row.end(), 0.0)));
+            for (std::size_t sample = 0; sample < row.size(); ++sample) {
+                add_cell(row[sample]);
+                add_cell(variances(contig, sample));
+            }
+            return end - start;
+        });
         text += '\n';
     });
 }

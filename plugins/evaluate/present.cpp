@@ -53,7 +53,7 @@ ReportSection bins_section(const Scores& scores, const Labels& bins, const Label
 
 std::string as_text(const ReportSection& section) {
     std::vector<std::vector<std::string>> rows = {section.columns};
-    rows.insert(rows.end(), section.rows.begin(), section.rows.end());
+    rows.append_range(section.rows);
     std::vector<std::size_t> widths(section.columns.size());
     for (auto& row : rows) {
         for (std::size_t i = 0; i < widths.size(); ++i) {

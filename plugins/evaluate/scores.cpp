@@ -83,7 +83,7 @@ Metrics metrics_of(const Contingency& table) {
 Scores score(std::span<const Placement> placements) {
     constexpr std::uint64_t kComplete = 90;
     constexpr std::uint64_t kPure = 95;
-    const bool has_lengths = std::ranges::find(placements, 0U, &Placement::length) == placements.end();
+    const bool has_lengths = !std::ranges::contains(placements, 0U, &Placement::length);
     const Contingency sequences(placements, false);
     const Contingency weighed(placements, has_lengths);
     Scores scores;

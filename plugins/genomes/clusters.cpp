@@ -28,7 +28,7 @@ Clusters::Clusters(const Profiles& items, std::vector<Members> members)
 
 void Clusters::merge(std::size_t kept, std::size_t absorbed) {
     pooled_.absorb(kept, absorbed);
-    members_[kept].insert(members_[kept].end(), members_[absorbed].begin(), members_[absorbed].end());
+    members_[kept].append_range(members_[absorbed]);
     members_[absorbed] = {};
 }
 

@@ -98,7 +98,7 @@ Labels find_genomes(const Pieces& pieces, double least_size) {
 
     const auto linked_clusters = [&] {
         Labels clusters(pieces.lengths.size());
-        std::iota(clusters.groups.begin(), clusters.groups.end(), 0);
+        std::ranges::iota(clusters.groups, 0);
         merge_linked(metric.typical_items(), pieces.links, clusters);
         return clusters;
     };

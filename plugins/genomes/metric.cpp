@@ -156,7 +156,7 @@ void Metric::learn_composition(const Labels& groups) {
 
     parallel_chunks(items_.size(), kChunkRows, [&](std::size_t begin, std::size_t end) {
         std::vector<std::uint32_t> rows(end - begin);
-        std::iota(rows.begin(), rows.end(), begin);
+        std::ranges::iota(rows, begin);
         std::ranges::copy(whitening.apply(roots_of(*frequencies_, rows)).values, composition.means.row(begin).begin());
     });
     // Axes chosen from few items gather their noise from all columns, and the groups that taught them do not show it.

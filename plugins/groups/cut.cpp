@@ -134,7 +134,7 @@ void settle(const Graph& graph, std::span<std::int32_t> groups) {
 
 std::vector<std::int32_t> cut_graph(const Graph& graph, std::span<const float> sizes, float target_size) {
     Labels labels(graph.size());
-    std::iota(labels.groups.begin(), labels.groups.end(), 0);
+    std::ranges::iota(labels.groups, 0);
     for (int round = 0; round < kGrowthRounds; ++round) {
         grow(graph, sizes, target_size, labels);
         settle(graph, labels.groups);

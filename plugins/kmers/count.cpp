@@ -51,9 +51,8 @@ public:
     LargeArray<std::uint16_t> finish() {
         parallel_for(queues_.size(), [&](std::size_t slice) {
             drain(slice);
-            cursors_.for_each([&](auto& cursors) {
-                increment({cursors[slice] - filled(cursors[slice]), cursors[slice]});
-            });
+            cursors_.for_each(
+                [&](auto& cursors) { increment({cursors[slice] - filled(cursors[slice]), cursors[slice]}); });
         });
         return std::move(table_);
     }
@@ -152,9 +151,8 @@ KmerCounts count_few(const Reads& reads, unsigned k) {
     occurrences.reserve(reads.known_bases());
     PackedBatch buffer;
     for (std::size_t batch = 0; batch < reads.batch_count(); ++batch) {
-        for_each_slot_run(reads.load(batch, buffer), k, [&](std::span<const std::uint32_t> slots) {
-            occurrences.insert(occurrences.end(), slots.begin(), slots.end());
-        });
+        for_each_slot_run(reads.load(batch, buffer), k,
+                          [&](std::span<const std::uint32_t> slots) { occurrences.append_range(slots); });
     }
     return {k, occurrences};
 }

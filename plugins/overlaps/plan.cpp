@@ -94,7 +94,7 @@ double estimate_error_rate(const Reads& reads) {
     std::array<SliceAgreements, kParts> parts;
     parallel_for(kParts, [&](std::size_t part) {
         std::vector<std::uint64_t> probes;
-        for (const ProbeParts& slice : slices) probes.insert(probes.end(), slice[part].begin(), slice[part].end());
+        for (const ProbeParts& slice : slices) probes.append_range(slice[part]);
         parts[part] = compare_probes(std::move(probes));
     });
 

@@ -185,7 +185,7 @@ DirectSolver::DirectSolver(const Views& views, std::span<const std::int32_t> lab
     for (std::size_t i = 0; i < groups.size(); ++i) {
         if (blocks_[i]) continue;
         for (const Component& component : groups[i]) {
-            declined_.insert(declined_.end(), component.vertices.begin(), component.vertices.end());
+            declined_.append_range(component.vertices);
         }
     }
     std::erase(blocks_, nullptr);

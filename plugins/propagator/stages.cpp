@@ -90,7 +90,7 @@ struct MultiView final : Stage {
         if (list.size() > 1 || !reluctance) context.report(section);
         spread.set(with_verdicts(*bins, result.verdicts, *min_confidence));
         std::vector<std::uint32_t> items(bins->size());
-        std::iota(items.begin(), items.end(), 0);
+        std::ranges::iota(items, 0);
         combined.set(reluctance ? views.graph().select(items) : views.release_graph());
     }
 };

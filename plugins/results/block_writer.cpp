@@ -46,10 +46,10 @@ void BlockWriter::compress(Block& block) {
     auto& compressor = compressors_.local();
     if (!compressor) compressor.reset(libdeflate_alloc_compressor(kFastLevel), libdeflate_free_compressor);
     if (!compressor) throw std::bad_alloc();
-    std::string& member = block.compressed_;
-    member.resize(libdeflate_gzip_compress_bound(compressor.get(), block.size_));
-    member.resize(
-        libdeflate_gzip_compress(compressor.get(), block.text_.get(), block.size_, member.data(), member.size()));
+    const std::size_t room = libdeflate_gzip_compress_bound(compressor.get(), block.size_);
+    block.compressed_.resize_and_overwrite(room, [&](char* member, std::size_t) {
+        return libdeflate_gzip_compress(compressor.get(), block.text_.get(), block.size_, member, room);
+    });
 }
 
 void BlockWriter::write(const Block& block) const {

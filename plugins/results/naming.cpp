@@ -22,7 +22,7 @@ Labels name_bins(const Items& items, const Labels& bins, const std::vector<std::
         if (named.groups[item] != Labels::kNone) bases[named.groups[item]] += items.lengths[item];
     }
     std::vector<std::int32_t> order(count);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater(), [&](std::int32_t bin) { return bases[bin]; });
 
     std::set<std::string> taken(reserved.begin(), reserved.end());
@@ -36,8 +36,7 @@ Labels name_bins(const Items& items, const Labels& bins, const std::vector<std::
             name = fmt::format("bin_{:03}", ++number);
             if (taken.contains(name)) name.clear();
         }
-        std::ranges::replace_if(
-            name, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+        std::ranges::replace_if(name, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
         rank[bin] = static_cast<std::int32_t>(names.size());
         names.push_back(prefix.empty() ? name : fmt::format("{}_{}", prefix, name));
     }

@@ -33,7 +33,7 @@ std::vector<Word> split_words(std::string_view name) {
 }
 
 bool is_among(const Word& word, std::initializer_list<std::string_view> texts) {
-    return std::ranges::find(texts, word.lower) != texts.end();
+    return std::ranges::contains(texts, word.lower);
 }
 
 int explicit_mate_of(const Word& word) {

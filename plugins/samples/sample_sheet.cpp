@@ -74,9 +74,9 @@ std::optional<Layout> read_header(const TableReader& table) {
     for (std::size_t column = 0; column < table.size(); ++column) {
         if (column != layout.sample && is_file(table.path(), table[column])) return std::nullopt;
         // "gut_1.fastq" is a missing file, not a title.
-        layout.holds_paths.push_back(titles_reads(table[column]) && table[column].find('.') == std::string_view::npos);
+        layout.holds_paths.push_back(titles_reads(table[column]) && !table[column].contains('.'));
     }
-    if (std::ranges::count(layout.holds_paths, true) > 0) return layout;
+    if (std::ranges::contains(layout.holds_paths, true)) return layout;
     if (sample || table.is_marked_header()) return Layout{layout.sample, {}};
     return std::nullopt;
 }

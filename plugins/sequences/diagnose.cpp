@@ -24,8 +24,8 @@ bool look_like_contigs(const Items& items) {
     if (std::ranges::any_of(items.error_rates, [](float rate) { return !std::isnan(rate); })) return false;
     constexpr std::array kAssemblerPrefixes{"NODE_", "contig", "scaffold", "edge_", "ctg", "utg", "ptg", "tig0"};
     const std::string_view name = items.names[0];
-    const bool is_megahit_name = name.starts_with('k') && name.find_first_not_of("0123456789", 1) == name.find('_') &&
-                                 name.find('_') != std::string_view::npos;
+    const bool is_megahit_name =
+        name.starts_with('k') && name.find_first_not_of("0123456789", 1) == name.find('_') && name.contains('_');
     if (is_megahit_name ||
         std::ranges::any_of(kAssemblerPrefixes, [&](auto prefix) { return name.starts_with(prefix); })) {
         return true;

@@ -34,19 +34,14 @@ float mean_error(std::string_view qualities) {
     return count == 0 ? NAN : sum / static_cast<float>(count);
 }
 
-template <class Value>
-void extend(std::vector<Value>& values, const std::vector<Value>& more) {
-    values.insert(values.end(), more.begin(), more.end());
-}
-
 void append_items(const Items& more, const std::string& path, std::size_t most, Items& items) {
     if (items.size() + more.size() > most) {
         throw InputError("{}: there are more than {} sequences", path, most);
     }
     items.names.append(more.names);
-    extend(items.lengths, more.lengths);
-    extend(items.gc, more.gc);
-    extend(items.error_rates, more.error_rates);
+    items.lengths.append_range(more.lengths);
+    items.gc.append_range(more.gc);
+    items.error_rates.append_range(more.error_rates);
 }
 
 struct alignas(64) Job {
@@ -133,15 +128,14 @@ LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& 
         if (copy) copy->append(job.text);
     };
     const std::size_t threads = (worker_count() + files.files.size() - 1) / files.files.size();
-    ordered_pipeline<Job>(
-        read, [&](Job& job) { job.pack(options.min_length, store); }, collect, threads);
+    ordered_pipeline<Job>(read, [&](Job& job) { job.pack(options.min_length, store); }, collect, threads);
     if (copy) loaded.replayable = copy->finish();
     return loaded;
 }
 
 void append(LoadedFile file, const std::string& path, std::size_t most, Loaded& loaded) {
     loaded.first_items.push_back(loaded.items.size());
-    extend(loaded.replayable.files, file.replayable);
+    loaded.replayable.files.append_range(file.replayable);
     loaded.reads.append(std::move(file.reads));
     if (loaded.first_items.size() == 1) {
         loaded.items = std::move(file.items);

@@ -11,7 +11,7 @@ namespace {
 
 bool is_missing(std::string_view cell) {
     constexpr std::array<std::string_view, 7> kSpellings{"", "NA", "n/a", "N/A", "#N/A", "NaN", "nan"};
-    return std::ranges::find(kSpellings, cell) != kSpellings.end();
+    return std::ranges::contains(kSpellings, cell);
 }
 
 /// Columns may be numbered instead of named, so the corner cell counts too.
@@ -52,8 +52,8 @@ struct Part {
 
     void append(const Part& more) {
         names.append(more.names);
-        lines.insert(lines.end(), more.lines.begin(), more.lines.end());
-        values.insert(values.end(), more.values.begin(), more.values.end());
+        lines.append_range(more.lines);
+        values.append_range(more.values);
         missing_rows += more.missing_rows;
     }
 };

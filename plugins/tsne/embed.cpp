@@ -57,7 +57,7 @@ Matrix embed(const Matrix& points, const Settings& settings, const std::function
     for (float& value : turned.values) value += 1e-5F * static_cast<float>(random.uniform() - 0.5);
 
     std::vector<std::uint32_t> order(points.rows);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, {}, [&](std::uint32_t row) { return turned(row, 0); });
     turned = turned.select(order);
 

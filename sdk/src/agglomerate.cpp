@@ -26,7 +26,7 @@ class Agglomeration {
 public:
     Agglomeration(const Graph& candidates, const MergeRule& rule)
         : rule_(rule), ties_(candidates.size()), owners_(candidates.size()), states_(candidates.size(), State::grown) {
-        std::iota(owners_.begin(), owners_.end(), 0);
+        std::ranges::iota(owners_, 0);
         favourites_ = grown_ = touched_ = owners_;
         for_each(touched_, [&](std::uint32_t vertex) {
             ties_[vertex].reserve(candidates.degree(vertex));
@@ -119,7 +119,7 @@ private:
             rule_.merge(cluster, other);
             owners_[other] = cluster;
             parts.insert(other);
-            std::ranges::copy(std::exchange(ties_[other], {}), std::back_inserter(ties_[cluster]));
+            ties_[cluster].append_range(std::exchange(ties_[other], {}));
         };
         take(favourites_[cluster]);
         for (const Tie& suitor : suitors) {

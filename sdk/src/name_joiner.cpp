@@ -24,7 +24,7 @@ std::string_view short_form(std::string_view name) {
 bool same_long_name(std::string_view first, std::string_view second) {
     const auto [left, right] = std::ranges::mismatch(
         first, second, [](char one, char other) { return (one == '.' ? '_' : one) == (other == '.' ? '_' : other); });
-    const bool length_is_whole = std::string_view(first.begin(), left).find("_cov_") != std::string_view::npos;
+    const bool length_is_whole = std::string_view(first.begin(), left).contains("_cov_");
     return length_is_whole && (left == first.end() || right == second.end());
 }
 

@@ -1,5 +1,6 @@
 #include "magloom/nearest_pools.hpp"
 
+#include <algorithm>
 #include <array>
 #include <boost/container/small_vector.hpp>
 #include <numbers>
@@ -99,7 +100,7 @@ public:
     /// What a fit must exceed to be ranked.
     float bar() const { return bar_; }
     void add(Match match) {
-        if (std::ranges::count(best(), match.pool, &Match::pool) > 0) return;
+        if (std::ranges::contains(best(), match.pool, &Match::pool)) return;
         filled_ = std::min(filled_ + 1, places_.size());
         std::size_t place = filled_ - 1;
         for (; place > 0 && places_[place - 1].fit < match.fit; --place) places_[place] = places_[place - 1];

@@ -31,7 +31,7 @@ void Parameter::assign(ParamValue candidate) {
     if (candidate.index() != wanted || (number && !std::isfinite(*number))) refuse(kKinds.at(wanted));
     if (number && min && *number < *min) refuse(fmt::format("at least {}", *min));
     if (number && max && *number > *max) refuse(fmt::format("at most {}", *max));
-    if (!choices.empty() && std::ranges::find(choices, to_text(candidate)) == choices.end()) {
+    if (!choices.empty() && !std::ranges::contains(choices, to_text(candidate))) {
         refuse(fmt::format("one of {}", fmt::join(choices, ", ")));
     }
     value = std::move(candidate);

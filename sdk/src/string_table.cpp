@@ -105,7 +105,7 @@ StringTable StringTable::join(const std::vector<const StringTable*>& parts) {
 
 void StringTable::append(const StringTable& more) {
     const std::size_t first = ends_.size();
-    ends_.insert(ends_.end(), more.ends_.begin(), more.ends_.end());
+    ends_.append_range(more.ends_);
     for (std::uint64_t& end : std::span(ends_).subspan(first)) end += text_.size();
     text_ += more.text_;
 }

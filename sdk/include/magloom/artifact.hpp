@@ -23,9 +23,7 @@ namespace magloom {
 ///   joined by `per`   static T stitch(size_t row_count, std::span<const Piece<T>>);
 ///   checkpointed      void serialize(Archive&);
 template <class T>
-concept ArtifactValue = requires {
-    std::string_view(T::type_id);
-};
+concept ArtifactValue = requires { std::string_view(T::type_id); };
 
 using Artifact = std::shared_ptr<const void>;
 

@@ -12,10 +12,7 @@ std::vector<T> concatenate(std::vector<std::vector<T>> lists) {
     for (const auto& list : lists) size += list.size();
     std::vector<T> all;
     all.reserve(size);
-    for (auto& list : lists) {
-        const std::vector<T> own = std::move(list);
-        all.insert(all.end(), own.begin(), own.end());
-    }
+    for (auto& list : lists) all.append_range(std::exchange(list, {}));
     return all;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <string>
 
@@ -13,7 +14,7 @@ namespace magloom {
 constexpr std::uint64_t kmer_mask(unsigned k) { return ~std::uint64_t{0} >> (64 - 2 * k); }
 
 constexpr std::uint64_t reverse_complement(std::uint64_t kmer, unsigned k) {
-    kmer = __builtin_bswap64(~kmer);
+    kmer = std::byteswap(~kmer);
     kmer = (kmer >> 4 & 0x0f0f0f0f0f0f0f0f) | (kmer & 0x0f0f0f0f0f0f0f0f) << 4;
     kmer = (kmer >> 2 & 0x3333333333333333) | (kmer & 0x3333333333333333) << 2;
     return kmer >> (64 - 2 * k);

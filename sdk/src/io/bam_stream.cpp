@@ -107,7 +107,7 @@ public:
                 continue;
             }
             const Bytes more = bytes.first(std::min(bytes.size(), record_size(partial_) - partial_.size()));
-            partial_.insert(partial_.end(), more.begin(), more.end());
+            partial_.append_range(more);
             bytes = bytes.subspan(more.size());
             if (partial_.size() == record_size(partial_)) {
                 run.records.push_back(checked(partial_));

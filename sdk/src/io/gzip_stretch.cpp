@@ -96,7 +96,7 @@ void GzipStretch::mend(std::size_t begin, std::size_t end, char* mended) const {
 
 std::string GzipStretch::pass_window(std::string_view window) {
     true_bytes_.resize(256);
-    std::iota(true_bytes_.begin(), true_bytes_.end(), 0);
+    std::ranges::iota(true_bytes_, 0);
     true_bytes_ += window;
     const std::size_t begin = size_ - std::min(size_, kWindow);
     std::string next(window.substr(size_ - begin));

@@ -72,7 +72,7 @@ std::size_t InputFile::read(char* buffer, std::size_t size) {
 }
 
 std::optional<std::string> InputFile::State::bookmark_path(const std::string& folder) const {
-    struct stat file {};
+    struct stat file{};
     if (!gzip || is_stream(path) || fstat(descriptor, &file) != 0) return {};
     return fmt::format("{}/bookmarks-{:x}-{:x}-{:x}-{:x}.{:x}", folder, file.st_dev, file.st_ino, file.st_size,
                        file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
@@ -131,12 +131,12 @@ void fit_reading_to(std::uint64_t memory_limit) {
 }
 
 std::uint64_t stored_size(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     return path != "-" && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
 }
 
 bool is_stream(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     return path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 

@@ -31,8 +31,10 @@ void SequenceRecord::spell(char* place, bool as_fastq) const {
 
 void SequenceRecord::append_to(std::string& text, bool as_fastq) const {
     const std::size_t start = text.size();
-    text.resize(start + spelled_size(as_fastq));
-    spell(text.data() + start, as_fastq);
+    text.resize_and_overwrite(start + spelled_size(as_fastq), [&](char* letters, std::size_t size) {
+        spell(letters + start, as_fastq);
+        return size;
+    });
 }
 
 void refuse_record(const RecordBatch& batch, std::size_t record, std::string_view header, std::string_view cause) {

@@ -22,7 +22,7 @@ bool is_blank(std::string_view line) { return line.find_first_not_of(" \t,;\"") 
 
 bool is_comment(std::string_view line) {
     line = trimmed(line, " \"");
-    const bool cami_key = line.starts_with('@') && line.find(':') != std::string_view::npos &&
+    const bool cami_key = line.starts_with('@') && line.contains(':') &&
                           trimmed(line, "\t,;").find_first_of("\t,;") == std::string_view::npos;
     return line.starts_with('#') || line.starts_with("```") || (cami_key && !line.starts_with("@@"));
 }
@@ -34,7 +34,7 @@ bool is_row(std::string_view line) {
 
 void split_unquoted(std::string_view line, char separator, std::vector<std::string_view>& cells) {
     split_at(line, separator, cells);
-    if (line.find(' ') != std::string_view::npos || (separator != '\t' && line.find('\t') != std::string_view::npos)) {
+    if (line.contains(' ') || (separator != '\t' && line.contains('\t'))) {
         for (std::string_view& cell : cells) cell = trimmed(cell);
     }
 }
@@ -103,7 +103,7 @@ TableReader::TableReader(const std::string& path) : lines_(path) {
 
 bool TableReader::split(std::string_view line) {
     cells_.clear();
-    if (separator_ != ' ' && line.find('"') == std::string_view::npos) {
+    if (separator_ != ' ' && !line.contains('"')) {
         split_unquoted(line, separator_, cells_);
     } else if (!split_any(line, separator_, unquoted_, cells_)) {
         return false;
@@ -143,7 +143,7 @@ void TableReader::skip_preamble() {
         const std::string& line = opening_[i];
         if (is_row(line)) {
             if (!split(line) || size() >= usual_width_) break;
-            narrow_rows_pending |= line.find(separator_) != std::string::npos;
+            narrow_rows_pending |= line.contains(separator_);
         } else if (is_blank(line)) {
             narrow_rows_pending = false;
         }

@@ -34,12 +34,13 @@ struct Idle final : magloom::Stage {
 }  // namespace
 
 #ifndef NO_STAMP
-extern "C" __attribute__((visibility("default"))) const magloom::PluginStamp magloom_plugin {
+extern "C" __attribute__((visibility("default"))) const magloom::PluginStamp magloom_plugin{
 #if defined(OLD_ABI)
     .abi_version = 0,
 #elif defined(OTHER_LIBRARY)
     .string_size = 8,
 #endif
-    .name = PLUGIN_NAME, .version = "1", .declare = &declare
-};
+    .name = PLUGIN_NAME,
+    .version = "1",
+    .declare = &declare};
 #endif

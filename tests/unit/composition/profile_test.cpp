@@ -21,7 +21,7 @@ TEST_CASE("a profile holds the shares of the canonical substrings") {
         double total = 0;
         for (std::size_t at = 0; at + k <= sequences[row].size(); ++at) {
             const std::string kmer = sequences[row].substr(at, k);
-            if (kmer.find('N') == std::string::npos) ++counts[std::min(kmer, test::reverse_complement(kmer))], ++total;
+            if (!kmer.contains('N')) ++counts[std::min(kmer, test::reverse_complement(kmer))], ++total;
         }
         for (std::size_t i = 0; i < columns; ++i)
             CHECK(profiles(row, i) == Approx(counts[profiles.column_names[i]] / total));

@@ -16,7 +16,7 @@ Assembly assembly_of(std::size_t segments, std::vector<Link> links, const std::v
         assembly.segment_names.push_back(std::to_string(segment));
     assembly.links = std::move(links);
     for (const auto& path : paths) {
-        assembly.path_steps.insert(assembly.path_steps.end(), path.begin(), path.end());
+        assembly.path_steps.append_range(path);
         assembly.path_offsets.push_back(assembly.path_steps.size());
     }
     return assembly;

@@ -33,7 +33,7 @@ std::vector<std::int32_t> brute_force(const Matrix& points, double radius, std::
             queue.pop_back();
             if (groups[row] != Labels::kNone) continue;
             groups[row] = clusters;
-            if (near[row].size() >= min_points) queue.insert(queue.end(), near[row].begin(), near[row].end());
+            if (near[row].size() >= min_points) queue.append_range(near[row]);
         }
         ++clusters;
     }

@@ -62,7 +62,7 @@ TEST_CASE("seeds are the 24-mers with RRYY in the middle, and are the same on bo
         for (std::uint32_t at = 0; at + 24 <= length; ++at) {
             const std::string kmer = bases.substr(at, 24);
             const bool has_word = kmer.find_first_not_of("AG", 10) == 12 && kmer.find_first_not_of("CT", 12) >= 14;
-            if (has_word && kmer.find('N') == std::string::npos) expected.push_back(at);
+            if (has_word && !kmer.contains('N')) expected.push_back(at);
         }
         std::vector<std::uint32_t> found;
         for (const Seed& seed : seeds_of(bases)) found.push_back(seed.position);

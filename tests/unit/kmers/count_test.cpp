@@ -18,7 +18,7 @@ Counts count_by_substrings(const std::vector<std::string>& sequences, unsigned k
         const std::string reverse = test::reverse_complement(bases);
         for (std::size_t at = 0; at + k <= bases.size(); ++at) {
             const std::string kmer = bases.substr(at, k);
-            if (kmer.find('N') == std::string::npos) ++counts[std::min(kmer, reverse.substr(bases.size() - at - k, k))];
+            if (!kmer.contains('N')) ++counts[std::min(kmer, reverse.substr(bases.size() - at - k, k))];
         }
     }
     return counts;

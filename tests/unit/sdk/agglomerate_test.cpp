@@ -18,7 +18,7 @@ double worth(double weight, double first_size, double second_size) {
 /// Looks at every pair of clusters before every merge.
 std::vector<std::uint32_t> slow_agglomerate(std::size_t count, const std::vector<Edge>& edges) {
     std::vector<std::uint32_t> clusters(count);
-    std::iota(clusters.begin(), clusters.end(), 0);
+    std::ranges::iota(clusters, 0);
     for (;;) {
         double best = 0;
         std::pair<std::uint32_t, std::uint32_t> best_pair;

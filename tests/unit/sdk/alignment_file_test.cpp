@@ -42,7 +42,7 @@ TEST_CASE("a BAM file of many blocks is visited whole, and in order if that is a
     const test::TempDir folder;
     const std::string path = write_bam(folder, kRecords, {bam_cigar_gen(100, BAM_CMATCH)});
     std::vector<std::int64_t> expected(kRecords);
-    std::iota(expected.begin(), expected.end(), 0);
+    std::ranges::iota(expected, 0);
     std::vector<std::int64_t> in_order;
     std::atomic<std::int64_t> sum = 0;
     with_threads(4, [&] {

@@ -243,8 +243,7 @@ TEST_CASE("a large gzip file gives all its records in both readings") {
     while (text.size() < 6'000'000) {
         const std::size_t length = records.size() == 100 ? 1'200'000 : 1 + random.below(20'000);
         std::string quality = "@" + qualities.substr(random.below(200'000), length - 1);
-        std::ranges::replace_if(
-            quality, [](char letter) { return letter < '!' || letter > '~'; }, '!');
+        std::ranges::replace_if(quality, [](char letter) { return letter < '!' || letter > '~'; }, '!');
         text += records.emplace_back(
             fmt::format("@read{}\n{}\n+\n{}\n", records.size(), test::random_dna(random, length), quality));
     }

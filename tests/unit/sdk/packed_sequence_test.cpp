@@ -51,7 +51,7 @@ TEST_CASE("no byte but A, C, G, T and U passes for a base") {
             std::string bases(100, 'A');
             bases[50] = static_cast<char>(byte);
             const BaseTally tally = PackedBatch().add(bases);
-            CHECK((tally.known == 100) == (std::string_view("ACGTUacgtu").find(bases[50]) != std::string_view::npos));
+            CHECK((tally.known == 100) == std::string_view("ACGTUacgtu").contains(bases[50]));
             CHECK((tally.illegal == nullptr) == (std::isalpha(byte) || byte == '-' || byte == '.' || byte == '*'));
         }
     });
@@ -106,7 +106,7 @@ TEST_CASE("a tally of any part of a sequence equals a count of its letters") {
     for (const auto& [begin, end] : {std::pair(0U, UINT32_MAX), {13U, 9001U}, {690U, 720U}, {5U, 7U}}) {
         std::vector<std::uint32_t> expected(kmer_mask(k) + 1);
         for (std::size_t at = begin; at + k <= std::min<std::size_t>(end, bases.size()); ++at) {
-            if (bases.substr(at, k).find('N') != std::string::npos) continue;
+            if (bases.substr(at, k).contains('N')) continue;
             std::size_t code = 0;
             for (unsigned i = 0; i < k; ++i) code |= std::string_view("ACGT").find(bases[at + i]) << 2 * i;
             ++expected[code];

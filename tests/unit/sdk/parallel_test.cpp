@@ -27,10 +27,9 @@ TEST_CASE("a pipeline keeps its order and passes exceptions on") {
         std::vector<int> seen;
         int next = 0;
         const auto produce = [&](int& job) { return (job = next++) < 1000; };
-        ordered_pipeline<int>(
-            produce, [](int& job) { job += 5; }, [&](int job) { seen.push_back(job); });
+        ordered_pipeline<int>(produce, [](int& job) { job += 5; }, [&](int job) { seen.push_back(job); });
         std::vector<int> expected(1000);
-        std::iota(expected.begin(), expected.end(), 5);
+        std::ranges::iota(expected, 5);
         CHECK(seen == expected);
         CHECK_THROWS_WITH(parallel_for(100, [](std::size_t) { throw std::runtime_error("odd"); }), "odd");
     });
@@ -128,7 +127,7 @@ TEST_CASE("a spool returns what it was given, in memory or not") {
         for (std::uint64_t record = 0; record < 5 * kEach; ++record) {
             if (bucket_of(record) == bucket) expected.push_back(record);
         }
-        spool.for_each_page(bucket, [&](auto page) { paged.insert(paged.end(), page.begin(), page.end()); });
+        spool.for_each_page(bucket, [&](auto page) { paged.append_range(page); });
         const auto whole = spool.take(bucket, buffer);
         std::ranges::sort(paged);
         std::ranges::sort(whole);

@@ -33,7 +33,7 @@ View clouds(std::size_t rows, std::size_t columns, std::size_t centres, double s
 
 Members first_rows(std::size_t count) {
     Members rows(count);
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
     return rows;
 }
 

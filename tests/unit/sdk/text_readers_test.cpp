@@ -150,8 +150,7 @@ TEST_CASE("parts hold every line once, under its number, and end only where they
         return before.ends_with('0') && after.ends_with('1');
     };
     with_threads(4, [&] {
-        read_in_parts<Numbers>(
-            reader, parse, [&](const Numbers& numbers) { parts.push_back(numbers); }, by_tens);
+        read_in_parts<Numbers>(reader, parse, [&](const Numbers& numbers) { parts.push_back(numbers); }, by_tens);
     });
     CHECK(parts.size() > 2);
     std::uint64_t last = 0;

@@ -20,7 +20,7 @@ namespace {
 
 Matrix sorted_by_first_column(const Matrix& points) {
     std::vector<std::uint32_t> order(points.rows);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::sort(order, {}, [&](auto row) { return points(row, 0); });
     return points.select(order);
 }
@@ -75,7 +75,7 @@ TEST_CASE("the neighbours are those of a full search") {
         const Neighbours found = nearest_neighbours(points, count);
         for (std::size_t row = 0; row < points.rows; row += 7) {
             std::vector<std::uint32_t> expected(points.rows);
-            std::iota(expected.begin(), expected.end(), 0);
+            std::ranges::iota(expected, 0);
             std::ranges::sort(expected, {}, [&](auto other) { return squared_distance(points, row, other); });
             REQUIRE(std::ranges::is_permutation(std::span(found.rows).subspan(row * count, count),
                                                 std::span(expected).subspan(1, count)));

@@ -19,7 +19,7 @@ struct Strand {
     constexpr std::uint32_t segment() const { return code / 2; }
     constexpr bool reverse() const { return code % 2 != 0; }
     constexpr Strand flipped() const { return {code ^ 1}; }
-    auto operator<=>(const Strand&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
+    auto operator<=>(const Strand&) const = default;
 };
 
 /// The end of `from` is followed by the start of `to`. It equally joins to.flipped() to from.flipped().
@@ -27,7 +27,7 @@ struct Link {
     Strand from;
     Strand to;
 
-    auto operator<=>(const Link&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
+    auto operator<=>(const Link&) const = default;
 };
 
 /// What the assembler knew of the contigs, which are the items: its graph, their paths through it, and their coverage.

@@ -189,7 +189,7 @@ private:
         while (!records.empty()) {
             std::vector<Record>& page = open_page(bucket);
             const auto fitting = records.first(std::min(records.size(), page_records_ - page.size()));
-            page.insert(page.end(), fitting.begin(), fitting.end());
+            page.append_range(fitting);
             records = records.subspan(fitting.size());
             if (page.size() == page_records_) close_page(bucket);
         }
