@@ -27,6 +27,23 @@ if(MAGLOOM_SANITIZE)
   add_link_options(-fsanitize=${MAGLOOM_SANITIZE})
 endif()
 
+# Most of a source's time goes to the standard headers, so several sources are compiled together.
+option(CMAKE_UNITY_BUILD "Compile a target's sources in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10 CACHE STRING "Sources in a batch, or 0 for all of a target")
+
+# find_sources(VARIABLE PATTERN...) lists a target's sources. One that defines a macro for its headers joins no batch.
+function(find_sources variable)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  foreach(source IN LISTS sources)
+    file(STRINGS "${source}" macro REGEX "^#define " LIMIT_COUNT 1)
+    if(macro)
+      set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+  set(${variable} "${sources}")
+  return(PROPAGATE ${variable})
+endfunction()
+
 # The build tree is laid out like an installed one, and both can be moved: the program finds the rest from where it is.
 set(MAGLOOM_PLUGIN_DIR lib/magloom)
 set(MAGLOOM_DATA_DIR share/magloom)

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS pipeline/*.cpp plugins/*.cpp run/*.cpp)
+find_sources(sources pipeline/*.cpp plugins/*.cpp run/*.cpp)
 add_library(magloom_host STATIC ${sources})
 target_include_directories(magloom_host PUBLIC .)
 target_compile_definitions(magloom_host PUBLIC MAGLOOM_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_DLL_USE_STD_FS)
@@ -8,7 +8,7 @@ target_link_libraries(magloom_host
 # No time is spent in the host, and its libraries' templates compile much faster like this.
 target_compile_options(magloom_host PUBLIC $<$<CONFIG:Release>:-O1>)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+find_sources(sources cli/*.cpp)
 add_executable(magloom ${sources})
 target_compile_definitions(magloom PRIVATE
   MAGLOOM_PLUGIN_DIR="${MAGLOOM_PLUGIN_DIR}" MAGLOOM_DATA_DIR="${MAGLOOM_DATA_DIR}")

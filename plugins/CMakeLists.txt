@@ -2,7 +2,7 @@
 # stages.cpp declares the stages. The other files are plain functions, which unit tests link as NAME_core.
 function(shipped_plugin)
   get_filename_component(name "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
-  file(GLOB algorithms CONFIGURE_DEPENDS *.cpp)
+  find_sources(algorithms *.cpp)
   list(FILTER algorithms EXCLUDE REGEX "/stages\\.cpp$")
   if(algorithms)
     add_library(${name}_core STATIC ${algorithms})

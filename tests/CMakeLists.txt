@@ -2,7 +2,8 @@
 add_compile_options(-O0)
 
 find_package(Catch2 REQUIRED)
-add_library(test_support STATIC support/main.cpp support/fixtures.cpp)
+find_sources(sources support/*.cpp)
+add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC
   MAGLOOM_PLUGIN_DIR="${PROJECT_BINARY_DIR}/${MAGLOOM_PLUGIN_DIR}" CATCH_CONFIG_FAST_COMPILE)
@@ -12,7 +13,7 @@ target_link_libraries(test_support PUBLIC Catch2::Catch2 magloom::sdk highway)
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true unit/*)
 foreach(folder IN LISTS folders)
   get_filename_component(name "${folder}" NAME)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  find_sources(sources "${folder}/*.cpp")
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:${name}_core>
                                              $<TARGET_NAME_IF_EXISTS:magloom::testing>)

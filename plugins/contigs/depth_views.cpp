@@ -9,7 +9,7 @@
 namespace magloom::contigs {
 namespace {
 
-constexpr std::size_t kChunk = 4096;
+constexpr std::size_t kChunkRows = 4096;
 
 /// Counting noise grows with the length of a read. Until it has been learned, the shortest contigs hint at it.
 float guess_read_length(std::span<const std::uint32_t> lengths) {
@@ -85,13 +85,13 @@ struct Regression {
 Members telling_samples(std::span<const std::uint32_t> lengths, const Matrix& depth) {
     // Shares are squared, so that a sample that is rich in just one genome still counts.
     constexpr double kFaintest = 0.01 * 0.01;
-    std::vector<std::vector<double>> parts(depth.rows / kChunk + 1, std::vector<double>(depth.columns));
-    parallel_chunks(depth.rows, kChunk, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::vector<double>> parts(depth.rows / kChunkRows + 1, std::vector<double>(depth.columns));
+    parallel_chunks(depth.rows, kChunkRows, [&](std::size_t begin, std::size_t end) {
         for (std::size_t contig = begin; contig < end; ++contig) {
             const float total = total_depth(depth.row(contig));
             for (std::size_t i = 0; total > 0 && i < depth.columns; ++i) {
                 const double share = depth(contig, i) / total;
-                parts[begin / kChunk][i] += share * share * lengths[contig];
+                parts[begin / kChunkRows][i] += share * share * lengths[contig];
             }
         }
     });
@@ -115,7 +115,7 @@ void set_depth_views(Features& features, const Matrix& depth) {
     const float profile_drift = 0.002F / std::min(sample_count, 3.0F);
     View profile{Matrix(depth.rows, samples.size()), {}, {.dimensions = sample_count - 1, .tail = 5}, profile_drift};
     std::vector<float> counting(depth.rows, kUnknown);
-    parallel_chunks(depth.rows, kChunk, [&](std::size_t begin, std::size_t end) {
+    parallel_chunks(depth.rows, kChunkRows, [&](std::size_t begin, std::size_t end) {
         for (std::size_t contig = begin; contig < end; ++contig) {
             const float total = total_depth(depth.row(contig));
             if (total == 0) continue;
@@ -147,7 +147,7 @@ void remove_gc_bias(Features& features, std::span<const float> gc, const Groupin
         for (const Regression& part : parts) regression.add(part);
         std::vector<Terms> slopes;
         for (std::size_t column = 0; column < view.means.columns; ++column) slopes.push_back(regression.solve(column));
-        parallel_chunks(view.means.rows, kChunk, [&](std::size_t begin, std::size_t end) {
+        parallel_chunks(view.means.rows, kChunkRows, [&](std::size_t begin, std::size_t end) {
             for (std::size_t contig = begin; contig < end; ++contig) {
                 if (std::isnan(gc[contig])) continue;
                 const Terms terms = gc_terms(gc[contig]);

@@ -17,7 +17,7 @@ namespace {
 
 GzipReader::Sizes gzip_sizes;
 
-[[noreturn]] void refuse(const std::string& path) {
+[[noreturn]] void refuse_reading(const std::string& path) {
     throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
 }
 
@@ -29,7 +29,7 @@ InputFile::InputFile(const std::string& path) : state_(std::make_unique<State>()
     state.path = path;
     state.descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (state.descriptor >= 0) state.raw.reset(hdopen(state.descriptor, "r"));
-    if (!state.raw || hts_detect_format(state.raw.get(), &state.format) != 0) refuse(path);
+    if (!state.raw || hts_detect_format(state.raw.get(), &state.format) != 0) refuse_reading(path);
     const htsCompression compression = state.format.compression;
     if (compression == bzip2_compression || compression == xz_compression || compression == zstd_compression) {
         throw InputError("{}: is compressed with bzip2, xz or zstd; unpack it, or use gzip", path);
@@ -48,7 +48,7 @@ InputFile::~InputFile() = default;
 
 std::size_t InputFile::State::read_raw(char* buffer, std::size_t size) const {
     const ssize_t count = hread(raw.get(), buffer, size);
-    if (count < 0) refuse(path);
+    if (count < 0) refuse_reading(path);
     return count;
 }
 
@@ -107,7 +107,7 @@ std::size_t InputFile::State::read_at(std::uint64_t offset, char* buffer, std::s
     while (filled < size) {
         const ssize_t count = pread(descriptor, buffer + filled, size - filled, static_cast<off_t>(offset + filled));
         if (count == 0) break;
-        if (count < 0 && errno != EINTR) refuse(path);
+        if (count < 0 && errno != EINTR) refuse_reading(path);
         if (count > 0) filled += count;
     }
     return filled;
