@@ -1,0 +1,2 @@
+cxx_compiler_version:
+  - 16
