@@ -1,6 +1,7 @@
 #include "sketch.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -16,39 +17,67 @@ HWY_BEFORE_NAMESPACE();
 namespace magloom::overlaps::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Moves the bases of `word` that `mask` selects to its low end.
-HWY_INLINE std::uint64_t gather_bases(std::uint64_t word, std::uint64_t mask) {
-#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
-    return _pext_u64(word, mask);
-#else
-    std::uint64_t gathered = 0;
-    for (unsigned filled = 0; mask != 0; word >>= 2, mask >>= 2) {
-        gathered |= (word & mask & 3) << filled;
-        filled += mask & 2;
+using Words = hn::CappedTag<std::uint64_t, 8>;
+
+/// Each half of a Lane holds `bits` at its low end. Moves those of the high half down to follow those of the low.
+template <class Lane>
+HWY_INLINE void join_halves(hn::Vec<Words>& bases, hn::Vec<Words>& bits) {
+    constexpr int kHalf = 4 * sizeof(Lane);
+    const hn::Repartition<Lane, Words> lanes;
+    const auto low = [&](auto both) { return hn::BitCast(lanes, both) & hn::Set(lanes, (Lane{1} << kHalf) - 1); };
+    const auto high = [&](auto both) { return hn::ShiftRight<kHalf>(hn::BitCast(lanes, both)); };
+    bases = hn::BitCast(Words(), low(bases) | high(bases) << low(bits));
+    bits = hn::BitCast(Words(), low(bits) + high(bits));
+}
+
+/// Moves the bases that differ from the one before to the low end of their word, and counts their bits. It reads
+/// words[-1]. The instruction pext would do it, but takes hundreds of cycles on AMD processors before Zen 3.
+HWY_INLINE void collapse_words(const std::uint64_t* words, std::uint64_t* kept, std::uint64_t* kept_bits) {
+    const Words lanes;
+    const hn::Repartition<std::uint8_t, Words> bytes;
+    const auto word = hn::LoadU(lanes, words);
+    const auto change = word ^ (hn::ShiftLeft<2>(word) | hn::ShiftRight<62>(hn::LoadU(lanes, words - 1)));
+    const auto starts = (change | hn::ShiftRight<1>(change)) & hn::Set(lanes, 0x5555555555555555);
+    const auto keep = hn::BitCast(bytes, starts | hn::ShiftLeft<1>(starts));
+    auto four = hn::BitCast(bytes, word) & keep;
+    for (const std::uint8_t base : {0x10, 0x04, 0x01}) {
+        const auto below = hn::Set(bytes, base - 1);
+        const auto without = (four & below) | hn::AndNot(below, hn::ShiftRight<2>(four));
+        four = hn::IfThenElse(hn::TestBit(keep, hn::Set(bytes, base)), four, without);
     }
-    return gathered;
-#endif
+    auto bases = hn::BitCast(lanes, four);
+    auto bits = hn::BitCast(lanes, hn::PopulationCount(keep));
+    join_halves<std::uint16_t>(bases, bits);
+    join_halves<std::uint32_t>(bases, bits);
+    join_halves<std::uint64_t>(bases, bits);
+    hn::StoreU(bases, lanes, kept);
+    hn::StoreU(bits, lanes, kept_bits);
 }
 
 /// Writes the first base of every run, and returns their number. `collapsed` needs a word to spare.
 std::uint32_t collapse_runs(const std::uint64_t* words, std::uint32_t length, std::uint64_t* collapsed) {
-    std::uint64_t previous = ~words[0] & 3;
+    constexpr std::size_t kBlock = 64;
+    std::array<std::uint64_t, 1 + kBlock> block{~words[0] << 62};  // After the word before it.
+    std::array<std::uint64_t, kBlock> kept;
+    std::array<std::uint64_t, kBlock> kept_bits;
     std::uint64_t pending = 0;
     std::uint64_t bits = 0;
-    for (std::uint64_t done = 0; done < length; done += 32) {
-        const std::uint64_t word = *words++;
-        const std::uint64_t change = word ^ (word << 2 | previous);
-        std::uint64_t keep = ((change | change >> 1) & 0x5555555555555555) * 3;
-        if (length - done < 32) keep &= kmer_mask(length - done);
-        previous = word >> 62;
-
-        const std::uint64_t kept = gather_bases(word, keep);
-        const unsigned used = bits % 64;
-        const unsigned added = std::popcount(keep);
-        pending |= kept << used;
-        collapsed[bits / 64] = pending;
-        pending = used + added >= 64 ? kept >> 1 >> (63 - used) : pending;
-        bits += added;
+    for (std::size_t done = 0; done < length; done += 32 * kBlock, block[0] = block.back()) {
+        const std::size_t bases = std::min(length - done, 32 * kBlock);
+        const std::size_t count = (bases + 31) / 32;
+        std::copy_n(words + done / 32, count, &block[1]);
+        if (const unsigned used = bases % 32 * 2; used > 0) {  // The last run is drawn out to the end of its word.
+            std::uint64_t& last = block[count];
+            last = (last & kmer_mask(used / 2)) | (last >> (used - 2) & 3) * 0x5555555555555555 << used;
+        }
+        for (std::size_t i = 0; i < count; i += hn::Lanes(Words()))
+            collapse_words(&block[1 + i], &kept[i], &kept_bits[i]);
+        for (std::size_t i = 0; i < count; bits += kept_bits[i++]) {
+            const unsigned used = bits % 64;
+            pending |= kept[i] << used;
+            collapsed[bits / 64] = pending;
+            pending = used + kept_bits[i] >= 64 ? kept[i] >> 1 >> (63 - used) : pending;
+        }
     }
     collapsed[bits / 64] = pending;
     return bits / 2;

@@ -73,21 +73,33 @@ struct Sample {
 
 }  // namespace
 
+TEST_CASE("runs of any length collapse to one base, wherever the read ends") {
+    test::for_each_vector_target([] {
+        Random random(3);
+        Sketcher sketcher;
+        for (const unsigned longest_run : {1, 2, 5, 70, 3000}) {
+            std::string runs;
+            while (runs.size() < 4200) runs.append(1 + random.below(longest_run), "ACGT"[random.below(4)]);
+            for (std::size_t length = 0; length < 4200; length += length % 2048 < 70 ? 1 : 43) {
+                PackedBatch batch;
+                batch.add(runs.substr(0, length));
+                batch.add(test::random_dna(random, 100));
+                sketcher.load(batch[0]);
+                std::string collapsed;
+                for (std::uint32_t i = 0; i < sketcher.collapsed().length; ++i)
+                    collapsed += "ACGT"[sketcher.collapsed().base(i)];
+                REQUIRE(collapsed == collapse(runs.substr(0, length)));
+            }
+        }
+    });
+}
+
 TEST_CASE("a read is collapsed, and its seeds are its k-mers on either strand") {
     test::for_each_vector_target([] {
         Random random(1);
         for (const std::size_t length : {0, 1, 20, 31, 32, 33, 64, 700, 3000}) {
             const std::string bases = test::random_dna(random, length);
             const std::string expected = collapse(bases);
-            PackedBatch batch;
-            batch.add(bases);
-            Sketcher sketcher;
-            sketcher.load(batch[0]);
-            std::string collapsed;
-            for (std::uint32_t i = 0; i < sketcher.collapsed().length; ++i)
-                collapsed += "ACGT"[sketcher.collapsed().base(i)];
-            REQUIRE(collapsed == expected);
-
             const SketchPlan plan{.k = 21, .density = 0.2};
             const auto forward = seeds_of(bases, plan);
             const auto backward = seeds_of(test::reverse_complement(bases), plan);
