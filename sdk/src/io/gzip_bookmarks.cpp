@@ -40,27 +40,34 @@ std::unique_ptr<ChapterEnd> end_of(std::size_t chapter, const std::string& path)
 
 }  // namespace
 
-void BookmarkWriter::end_chapter(const Bookmark& bookmark) {
-    const auto end = std::make_unique<ChapterEnd>();
-    *end = {std::exchange(in_chapter_, 0), bookmark};
-    if (!file_) file_.emplace(path_);
-    file_->write({reinterpret_cast<const char*>(end.get()), sizeof(ChapterEnd)});
+void BookmarkWriter::end_chapter(std::unique_ptr<Bookmark> bookmark) {
+    unsaved_.emplace_back(std::exchange(in_chapter_, 0), std::move(bookmark));
+}
+
+void BookmarkWriter::save() {
+    for (const auto& [text_bytes, bookmark] : std::exchange(unsaved_, {})) {
+        const auto end = std::make_unique<ChapterEnd>(text_bytes, *bookmark);
+        if (!file_) file_.emplace(path_);
+        file_->write({reinterpret_cast<const char*>(end.get()), sizeof(ChapterEnd)});
+    }
 }
 
 std::size_t BookmarkWriter::read(GzipInflater& inflater, char* buffer, std::size_t size) {
     for (std::size_t filled = 0; filled < size;) {
+        save();
         const std::size_t wanted = std::min(size - filled, kChapterBytes);
         const std::size_t count = inflater.read(buffer + filled, wanted);
         filled += count;
         extend_chapter(count);
         if (count < wanted) {
             if (!file_) return filled;
-            end_chapter(*inflater.bookmark());
+            end_chapter(inflater.bookmark());
+            save();
             file_->close();
             file_.reset();
             return filled;
         }
-        if (in_chapter_ >= kChapterBytes) end_chapter(*inflater.bookmark());
+        if (in_chapter_ >= kChapterBytes) end_chapter(inflater.bookmark());
     }
     return size;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "gzip_inflater.hpp"
@@ -18,11 +20,13 @@ public:
     /// The usual size. A bookmark is about a twenty-fifth of it.
     static constexpr std::size_t kChapterBytes = std::size_t{2} << 20;
 
-    /// The file is made once the first chapter has ended.
+    /// The file is made when the first bookmark is saved.
     explicit BookmarkWriter(std::string path) : path_(std::move(path)) {}
 
     void extend_chapter(std::size_t text_bytes) { in_chapter_ += text_bytes; }
-    void end_chapter(const GzipInflater::Bookmark& bookmark);
+    void end_chapter(std::unique_ptr<GzipInflater::Bookmark> bookmark);
+    /// Writes the bookmarks of the chapters that have ended since the last call.
+    void save();
 
     /// GzipInflater::read(), which does all of the above, and closes the file at the end.
     std::size_t read(GzipInflater& inflater, char* buffer, std::size_t size);
@@ -31,6 +35,7 @@ private:
     std::string path_;
     std::optional<OutputFile> file_;
     std::uint64_t in_chapter_ = 0;
+    std::vector<std::pair<std::uint64_t, std::unique_ptr<GzipInflater::Bookmark>>> unsaved_;  ///< After their text sizes.
 };
 
 class BookmarkFollower {

@@ -125,10 +125,10 @@ std::optional<GzipInflater::Tally> GzipStretch::check(GzipInflater::Tally member
     return member;
 }
 
-void GzipStretch::leave_bookmarks(BookmarkWriter& writer) const {
-    for (const Piece& piece : pieces_) {
+void GzipStretch::leave_bookmarks(BookmarkWriter& writer) {
+    for (Piece& piece : pieces_) {
         writer.extend_chapter(piece.tally.size);
-        if (piece.bookmark) writer.end_chapter(*piece.bookmark);
+        if (piece.bookmark) writer.end_chapter(std::move(piece.bookmark));
     }
 }
 

@@ -33,8 +33,8 @@ public:
     void fill_in();
     /// Carries the tally of a member across the stretch. Nothing if one that ends in it has a wrong trailer.
     std::optional<GzipInflater::Tally> check(GzipInflater::Tally member);
-    /// Call it after check().
-    void leave_bookmarks(BookmarkWriter& writer) const;
+    /// Call it once, after check().
+    void leave_bookmarks(BookmarkWriter& writer);
 
     std::string_view text() const { return {text_.data(), size_}; }
     std::size_t room() const { return text_.size(); }

@@ -73,8 +73,12 @@ std::vector<std::string_view> GzipStretchReader::next_round(std::optional<Bookma
 
     const std::vector<std::uint64_t> seams = guess_seams();
     std::vector<char> succeeded(seams.size() - 1);
-    parallel_for(succeeded.size(), [&](std::size_t i) {
-        succeeded[i] = stretches_[i].inflate(read_at_, seams[i], seams[i + 1], i == 0 ? rest_.window : "");
+    parallel_for(succeeded.size() + 1, [&](std::size_t i) {
+        if (i < succeeded.size()) {
+            succeeded[i] = stretches_[i].inflate(read_at_, seams[i], seams[i + 1], i == 0 ? rest_.window : "");
+        } else if (writer) {
+            writer->save();  // Those of the round before, on the thread that is done first.
+        }
     });
 
     // A stretch that ends cleanly confirms the start of the next.
@@ -94,7 +98,7 @@ std::vector<std::string_view> GzipStretchReader::next_round(std::optional<Bookma
         if (!writer) continue;
         stretches_[i].leave_bookmarks(*writer);
         // At the start of a member, the checksum is not yet that of the text before.
-        if (member->size > 0) writer->end_chapter(*std::make_unique<GzipInflater>("", read_at_, rest_)->bookmark());
+        if (member->size > 0) writer->end_chapter(std::make_unique<GzipInflater>("", read_at_, rest_)->bookmark());
     }
     has_stopped_ = confirmed < succeeded.size() || rest_.bit == GzipInflater::kEndOfFile;
     expansion_ = stretches_[0].expansion();
