@@ -44,6 +44,7 @@ public:
         key_end_ = overlap_ + 1 < kShortestKey ? StrandView::kWord : overlap_ + 1;
         key_width_ = std::min(key_end_, StrandView::kWord);
         slots_ = LargeArray<Slot>(std::bit_ceil(8 * file.graph.segment_count()));
+        slots_.claim();
         std::vector<Slot> entries;  // A few at a time, so that their slots are fetched together.
         for (Strand strand; strand.segment() < file.graph.segment_count(); entries.clear()) {
             for (; entries.size() < 64 && strand.segment() < file.graph.segment_count(); ++strand.code) {

@@ -30,6 +30,7 @@ public:
           table_(slot_count(k)),
           queues_(slice_count(k)),
           chunks_(queues_.size() * (queue_length + worker_count()) * kChunk + kAhead) {
+        table_.claim();
         std::uint32_t* next = chunks_.data();
         const auto take_chunks = [&](std::vector<std::uint32_t*>& chunks, std::size_t count) {
             while (chunks.size() < count) chunks.push_back(std::exchange(next, next + kChunk));
@@ -179,6 +180,18 @@ KmerCounts count_kmers(const Reads& reads, unsigned k, std::uint64_t memory_limi
         if (progress) progress->advance(reads.known_bases(index));
     });
     return {k, counter.finish()};
+}
+
+std::vector<std::uint64_t> spectrum_of(const KmerCounts& counts) {
+    PerWorker<std::vector<std::uint64_t>> parts;
+    parallel_chunks(slot_count(counts.k()), std::size_t{1} << 20, [&](std::size_t begin, std::size_t end) {
+        std::vector<std::uint64_t>& part = parts.local();
+        part.resize(KmerCounts::kMost + 1);
+        counts.for_each([&](std::uint32_t, std::uint16_t count) { ++part[count]; }, begin, end);
+    });
+    std::vector<std::uint64_t> spectrum(KmerCounts::kMost + 1);
+    parts.for_each([&](const auto& part) { std::ranges::transform(part, spectrum, spectrum.begin(), std::plus()); });
+    return spectrum;
 }
 
 }  // namespace magloom::kmers

@@ -20,8 +20,7 @@ struct Write final : Stage {
     ResultFile list_file{this, "kmers.tsv", "Each k-mer, as the alphabetically first of its strands, and its count."};
 
     void run(Context& /*context*/) override {
-        std::vector<std::uint64_t> spectrum(KmerCounts::kMost + 1);
-        counts->for_each([&](std::uint32_t, std::uint16_t count) { ++spectrum[count]; });
+        const std::vector<std::uint64_t> spectrum = spectrum_of(*counts);
         OutputFile file(spectrum_file.path());
         for (std::size_t count = 1; count < spectrum.size(); ++count) {
             if (spectrum[count] > 0) file.print("{}\t{}\n", count, spectrum[count]);

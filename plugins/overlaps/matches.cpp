@@ -104,6 +104,7 @@ Matches find_matches(const Reads& reads, const Layout& layout, const SketchPlan&
                          .file_count = std::min<std::size_t>(4 * worker_count(), kMostFiles)};
     Matches matches{std::make_unique<WordSpool>(layout.block_count(), room),
                     LargeArray<std::uint8_t>(layout.cell_count()), std::vector<std::uint16_t>(reads.size())};
+    matches.seeds_in_cell.claim();
     WordSpool seeds(seed_bucket_count(reads, plan), room);
     spool_seeds(reads, layout, plan, seeds, matches, context);
 

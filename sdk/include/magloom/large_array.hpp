@@ -35,6 +35,10 @@ public:
     LargeArray(LargeArray&&) noexcept = default;
     LargeArray& operator=(LargeArray&&) noexcept = default;
 
+    /// Gets all the memory now, on all threads. Call it at once if places are read before they are written, as counters
+    /// are: Linux 5.8 to 6.12 would then fall back on small pages.
+    void claim() { detail::claim_pages(data(), size() * sizeof(T)); }
+
     std::size_t size() const { return memory_ ? size_ : 0; }
     T* data() { return static_cast<T*>(memory_.get()); }
     const T* data() const { return static_cast<const T*>(memory_.get()); }

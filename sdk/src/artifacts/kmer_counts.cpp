@@ -43,11 +43,13 @@ void KmerCounts::look_up(std::span<const std::uint32_t> slots, std::span<std::ui
     }
 }
 
-void KmerCounts::for_each(const std::function<void(std::uint32_t, std::uint16_t)>& visit) const {
-    for (std::uint32_t slot = 0; slot < table_.size(); ++slot) {
+void KmerCounts::for_each(const std::function<void(std::uint32_t, std::uint16_t)>& visit, std::uint32_t begin,
+                          std::uint32_t end) const {
+    for (std::uint32_t slot = begin; slot < std::min<std::size_t>(end, table_.size()); ++slot) {
         if (table_[slot] != 0) visit(slot, table_[slot]);
     }
-    for (std::size_t i = 0; i < sorted_.size(); ++i) {
+    for (std::size_t i = std::ranges::lower_bound(sorted_, begin) - sorted_.begin();
+         i < sorted_.size() && sorted_[i] < end; ++i) {
         if (i == 0 || sorted_[i] != sorted_[i - 1]) visit(sorted_[i], count_occurrences(sorted_[i]));
     }
 }

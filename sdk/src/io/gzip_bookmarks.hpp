@@ -35,7 +35,8 @@ private:
     std::string path_;
     std::optional<OutputFile> file_;
     std::uint64_t in_chapter_ = 0;
-    std::vector<std::pair<std::uint64_t, std::unique_ptr<GzipInflater::Bookmark>>> unsaved_;  ///< After their text sizes.
+    std::vector<std::pair<std::uint64_t, std::unique_ptr<GzipInflater::Bookmark>>>
+        unsaved_;  ///< After their text sizes.
 };
 
 class BookmarkFollower {

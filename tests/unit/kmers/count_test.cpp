@@ -1,5 +1,6 @@
 #include "count.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "magloom/parallel.hpp"
@@ -37,6 +38,9 @@ Counts listed(const KmerCounts& counts) {
     std::vector<std::uint16_t> looked_up(slots.size());
     counts.look_up(slots, looked_up);
     CHECK(looked_up == values);
+    std::vector<std::uint64_t> spectrum(KmerCounts::kMost + 1);
+    for (const auto count : values) ++spectrum[count];
+    CHECK(std::ranges::equal(kmers::spectrum_of(counts), spectrum));
     return found;
 }
 

@@ -39,8 +39,9 @@ public:
     unsigned k() const { return k_; }
     /// Ask for thousands at a time: the waits for memory then overlap.
     void look_up(std::span<const std::uint32_t> slots, std::span<std::uint16_t> counts) const;
-    /// Visits the k-mers that occur, by rising slot.
-    void for_each(const std::function<void(std::uint32_t slot, std::uint16_t count)>& visit) const;
+    /// Visits the k-mers that occur, by rising slot, from slot `begin` to before `end`.
+    void for_each(const std::function<void(std::uint32_t slot, std::uint16_t count)>& visit, std::uint32_t begin = 0,
+                  std::uint32_t end = UINT32_MAX) const;
 
 private:
     std::uint16_t count_occurrences(std::uint32_t slot) const;
