@@ -146,10 +146,9 @@ def speed_ups(work: Path, pipeline: str, label: str, arguments: list[Word]) -> I
     def seconds_on(threads: int, *environment: str, out: Path = work / "out") -> dict[str, float]:
         shutil.rmtree(out, ignore_errors=True)
         timed("env", *environment, MAGLOOM, "run", pipeline, *arguments, "-o", out, "-t", threads)
-        seconds: dict[str, float] = defaultdict(float)
+        seconds: dict[str, float] = defaultdict(float, all=json.loads((out / "run.json").read_text())["seconds"])
         for step in steps_of(out):
-            for stage in ("all", step["use"]):
-                seconds[stage] += step.get("seconds", 0)
+            seconds[step["use"]] += step.get("seconds", 0)
         return seconds
 
     def side_by_side() -> dict[str, float]:

@@ -1,68 +1,16 @@
 #include "run/checkpoints.hpp"
 
 #include <algorithm>
-#include <array>
-#include <fstream>
-#include <functional>
 
-#include "magloom/io/output_file.hpp"
-#include "run/digest.hpp"
+#include "run/sealed_file.hpp"
 
 namespace magloom::host {
 namespace {
 
 namespace fs = std::filesystem;
-using Transfer = std::function<void(Archive&)>;
 
-constexpr std::size_t kDigestLength = 32;
 /// Change it with the layout of Checkpoint, so that older files read as missing.
 constexpr const char* kSummaryKey = "magloom checkpoint 1";
-
-struct Writer final : Archive {
-    explicit Writer(const fs::path& path) : file(path) {}
-    void bytes(void* data, std::size_t size) override {
-        file.write({static_cast<char*>(data), size});
-        digest.add({static_cast<char*>(data), size});
-    }
-    OutputFile file;
-    Digest digest;
-};
-
-struct Reader final : Archive {
-    explicit Reader(const fs::path& path) : file(path, std::ios::binary) {}
-    void bytes(void* data, std::size_t size) override {
-        file.read(static_cast<char*>(data), static_cast<std::streamsize>(size));
-    }
-    std::ifstream file;
-};
-
-void write_sealed(const fs::path& path, const std::string& key, const Transfer& transfer) {
-    Writer writer(path);
-    transfer(writer);
-    writer.file.write(writer.digest.add(key).hex());
-    writer.file.close();
-}
-
-/// The whole file is checked first, so that no damaged size is ever acted on.
-bool read_sealed(const fs::path& path, const std::string& key, const Transfer& transfer) {
-    std::error_code missing;
-    const std::uint64_t size = fs::file_size(path, missing);
-    if (missing || size < kDigestLength) return false;
-    Reader reader(path);
-    Digest digest;
-    std::array<char, 1 << 16> buffer;
-    for (std::uint64_t left = size - kDigestLength; left > 0;) {
-        const std::size_t count = std::min<std::uint64_t>(left, buffer.size());
-        reader.bytes(buffer.data(), count);
-        digest.add({buffer.data(), count});
-        left -= count;
-    }
-    reader.bytes(buffer.data(), kDigestLength);
-    if (!reader.file || digest.add(key).hex() != std::string_view(buffer.data(), kDigestLength)) return false;
-    reader.file.seekg(0);
-    transfer(reader);
-    return reader.file.good();
-}
 
 void transfer_summary(Archive& archive, Checkpoint& checkpoint) {
     std::vector<std::string> names;
