@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <filesystem>
 #include <utility>
 
 #include "magloom/io/line_reader.hpp"
@@ -59,7 +60,7 @@ const Sketch& Parcel::open() {
 /// Hands a file's records to parcels one at a time, without copying them.
 class SampleReader::Cursor {
 public:
-    Cursor(const std::string& path, bool may_interleave) : reader_(path), may_interleave_(may_interleave) {}
+    Cursor(InputFile file, bool may_interleave) : reader_(std::move(file)), may_interleave_(may_interleave) {}
 
     /// Whether peek() would have to read the file.
     bool is_dry() const { return is_batch_used() && !ahead_ && !has_stopped_; }
@@ -147,11 +148,19 @@ bool SampleReader::next(Parcel& parcel) {
             return true;
         }
         saved_.reset();
+        pipes_.reset();
         reads_.reset();
         mates_.reset();
         reported_ = 0;
     }
     return false;
+}
+
+void SampleReader::open(const Sample::Run& run) {
+    if (run.mate_file && std::filesystem::is_fifo(run.file) && std::filesystem::is_fifo(*run.mate_file))
+        pipes_.emplace(run.file, *run.mate_file);
+    reads_ = std::make_unique<Cursor>(pipes_ ? pipes_->open(0) : InputFile(run.file), !run.mate_file);
+    if (run.mate_file) mates_ = std::make_unique<Cursor>(pipes_ ? pipes_->open(1) : InputFile(*run.mate_file), false);
 }
 
 bool SampleReader::fill(Parcel& parcel) {
@@ -161,10 +170,7 @@ bool SampleReader::fill(Parcel& parcel) {
         if (!saved_) saved_.emplace(run.file);
         return saved_->next(parcel.block_);
     }
-    if (!reads_) {
-        reads_ = std::make_unique<Cursor>(run.file, !run.mate_file);
-        if (run.mate_file) mates_ = std::make_unique<Cursor>(*run.mate_file, false);
-    }
+    if (!reads_) open(run);
     constexpr std::size_t kParcelBases = 500'000;
     for (std::size_t bases = 0; bases < kParcelBases && has_fragment();) {
         bases += take_fragment(parcel) + 1;

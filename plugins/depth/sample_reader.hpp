@@ -8,6 +8,7 @@
 #include "magloom/artifacts/paths.hpp"
 #include "magloom/context.hpp"
 #include "magloom/io/sequence_reader.hpp"
+#include "mate_pipes.hpp"
 #include "seeds.hpp"
 #include "sketch_file.hpp"
 
@@ -68,6 +69,7 @@ public:
 private:
     class Cursor;
     bool fill(Parcel& parcel);
+    void open(const Sample::Run& run);
     bool has_fragment();
     std::size_t take_fragment(Parcel& parcel);
 
@@ -79,6 +81,7 @@ private:
     std::optional<SketchFileReader> saved_;
     std::unique_ptr<Cursor> reads_;
     std::unique_ptr<Cursor> mates_;
+    std::optional<MatePipes> pipes_;  ///< Ends before the cursors, whose bgzip threads may be waiting on it.
 };
 
 }  // namespace magloom::depth

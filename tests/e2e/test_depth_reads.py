@@ -1,6 +1,9 @@
 """Depth and links from reads and from saved sketches."""
 
 import gzip
+import os
+import subprocess
+import threading
 
 import pytest
 
@@ -47,6 +50,43 @@ def test_every_way_to_give_a_sample_gives_the_same_bytes(tmp_path, contigs):
                        ("--sample-sheet", "sketch.tsv")):
         log_of("depth", tmp_path / "out", "--contigs", contigs, flag, tmp_path / file, "-t", 3)
         assert tables(tmp_path / "out") == tables(tmp_path / "expected"), file
+
+
+def named_pipes(folder):
+    folder.mkdir()
+    pipes = [folder / f"gut_R{mate}.fastq" for mate in (1, 2)]
+    for pipe in pipes:
+        os.mkfifo(pipe)
+    return pipes
+
+
+@pytest.mark.parametrize("threads, records_at_once", [(1, 1), (3, 50_000)])
+def test_one_program_may_write_both_mates_into_named_pipes(tmp_path, threads, records_at_once):
+    pairs = GUT * 14  # More than is held between the writer and the reader.
+    log_of("sketch", tmp_path / "expected", "--reads", *write_mates(tmp_path / "gut", pairs))
+    pipes = named_pipes(tmp_path / "pipes")
+
+    def write():
+        with pipes[1].open("w") as second, pipes[0].open("w") as first:
+            for at in range(0, len(pairs), records_at_once):
+                for mate, file in ((2, second), (1, first)):
+                    file.writelines(fastq_records(pairs[at:at + records_at_once], mate))
+
+    threading.Thread(target=write, daemon=True).start()
+    log_of("sketch", tmp_path / "out", "--reads", *pipes, "-t", threads)
+    assert (tmp_path / "out/gut.sketch").read_bytes() == (tmp_path / "expected/gut.sketch").read_bytes()
+
+
+def test_a_fault_in_a_named_pipe_is_reported_while_its_mate_is_still_open(tmp_path):
+    pipes = named_pipes(tmp_path / "pipes")
+    mates = write_mates(tmp_path / "gut", GUT)
+    mates[0].write_text("".join(fastq_records(GUT[:7], 1)) + "stray text\n")
+    script = 'exec 3> "$2"; cat "$3" > "$1"; bgzip -c "$4" >&3; exec sleep 600'
+    with subprocess.Popen(["bash", "-c", script, "bash", *pipes, *mates]) as writer:
+        try:
+            assert f"{pipes[0]}, record 8" in refusal("sketch", tmp_path / "out", "--reads", *pipes, "-t", 2)
+        finally:
+            writer.kill()
 
 
 def test_a_sample_given_as_alignments_and_as_reads_counts_once(tmp_path, contigs):

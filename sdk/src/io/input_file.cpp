@@ -23,11 +23,13 @@ GzipReader::Sizes gzip_sizes;
 
 }  // namespace
 
+InputFile::InputFile(const std::string& path) : InputFile(path, path == "-" ? STDIN_FILENO : -1) {}
+
 // The file is opened here, because htslib would take "https:" or "s3:" in a name for an address.
-InputFile::InputFile(const std::string& path) : state_(std::make_unique<State>()) {
+InputFile::InputFile(const std::string& path, int descriptor) : state_(std::make_unique<State>()) {
     State& state = *state_;
     state.path = path;
-    state.descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    state.descriptor = descriptor >= 0 ? dup(descriptor) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (state.descriptor >= 0) state.raw.reset(hdopen(state.descriptor, "r"));
     if (!state.raw || hts_detect_format(state.raw.get(), &state.format) != 0) refuse_reading(path);
     const htsCompression compression = state.format.compression;

@@ -11,6 +11,8 @@ namespace magloom {
 class InputFile {
 public:
     explicit InputFile(const std::string& path);
+    /// Reads a copy of `descriptor`, which carries the bytes of the pipe at `path`.
+    InputFile(const std::string& path, int descriptor);
     InputFile(InputFile&&) noexcept;
     ~InputFile();
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "magloom/io/input_file.hpp"
+
+namespace magloom::depth {
+
+/// Two named pipes of mates. A program that writes both stops when either is full, so a reader that waited for the
+/// other would wait for ever. A thread takes in whichever has data, and passes it on through pipes of its own.
+class MatePipes {
+public:
+    /// How far the writer may get ahead with one of them.
+    static constexpr std::size_t kLeadBytes = std::size_t{32} << 20;
+
+    MatePipes(const std::string& first, const std::string& second);
+    ~MatePipes();
+
+    /// Call it once for mate 0 and once for mate 1.
+    InputFile open(std::size_t mate) const;
+
+private:
+    class Lane;
+    void relay(const std::stop_token& stop);
+
+    std::array<std::unique_ptr<Lane>, 2> lanes_;
+    std::jthread thread_;
+};
+
+}  // namespace magloom::depth
