@@ -18,6 +18,8 @@ constexpr std::size_t kSealLength = 32;
 constexpr std::size_t kStripes = 8;
 constexpr std::size_t kLeastStripedBytes = std::size_t{4} << 20;
 
+std::string stripe_of(const std::string& whole, std::size_t stripe) { return fmt::format("{}.{}", whole, stripe); }
+
 class SealedOutput {
 public:
     SealedOutput(const std::string& path, const std::string& key) : file_(path) { digest_.add(key); }
@@ -72,7 +74,7 @@ struct StripedArchive final : Archive {
     void bytes(void* data, std::size_t size) override {
         if (size < kLeastStripedBytes) return rest.bytes(static_cast<char*>(data), size);
         parallel_for(kStripes, [&](std::size_t i) {
-            if (!stripes[i]) stripes[i].emplace(fmt::format("{}.{}", path, i), fmt::format("{}.{}", key, i));
+            if (!stripes[i]) stripes[i].emplace(stripe_of(path, i), stripe_of(key, i));
             const std::size_t begin = size * i / kStripes;
             stripes[i]->bytes(static_cast<char*>(data) + begin, size * (i + 1) / kStripes - begin);
         });
@@ -89,8 +91,12 @@ struct StripedArchive final : Archive {
 void write_sealed(const std::filesystem::path& path, const std::string& key, const Transfer& transfer) {
     StripedArchive<SealedOutput> archive(path, key);
     transfer(archive);
-    for (auto& stripe : archive.stripes) {
-        if (stripe) stripe->seal();
+    for (std::size_t i = 0; i < kStripes; ++i) {
+        if (archive.stripes[i]) {
+            archive.stripes[i]->seal();
+        } else if (std::error_code ignored; !std::filesystem::remove(stripe_of(path, i), ignored)) {
+            break;  // No earlier file left stripes.
+        }
     }
     archive.rest.seal();
 }

@@ -4,16 +4,21 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <deque>
 #include <optional>
 
 #include "magloom/error.hpp"
 
 namespace magloom::depth {
+namespace {
+constexpr std::size_t kUsualBytes = std::size_t{1} << 20;
+/// How far the writer may get ahead with one of the mates.
+constexpr std::size_t kLeadBytes = std::size_t{32} << 20;
+}  // namespace
 
-/// From a named pipe, through a ring of bytes, into an unnamed one.
+/// From a named pipe, through memory, into an unnamed one.
 class MatePipes::Lane {
 public:
     explicit Lane(std::string path) : path_(std::move(path)) {
@@ -28,23 +33,26 @@ public:
 
     InputFile open() const { return {path_, outlet_->number}; }
 
-    /// poll() passes over a negative descriptor.
-    pollfd wait_to_take() const { return {source_ && held() < kLeadBytes ? source_->number : -1, POLLIN, 0}; }
-    pollfd wait_to_give() const { return {held() > 0 ? sink_->number : -1, POLLOUT, 0}; }
+    bool is_empty() const { return held_ == 0; }
+    /// poll() passes over a negative descriptor. A lane gets far ahead only while the other has nothing to give.
+    pollfd wait_to_take(const Lane& other) const {
+        const bool has_room = held_ < (other.is_empty() ? kLeadBytes : kUsualBytes);
+        return {source_ && has_room ? source_->number : -1, POLLIN, 0};
+    }
+    pollfd wait_to_give() const { return {is_empty() ? -1 : sink_->number, POLLOUT, 0}; }
 
     void move(bool can_take, bool can_give) {
-        if (can_take) {
-            const std::size_t at = taken_ % kLeadBytes;
-            const ssize_t count = read(source_->number, &ring_[at], kLeadBytes - std::max(at, held()));
-            if (count == 0) source_.reset();
-            if (count > 0) taken_ += count;
-        }
-        if (can_give) {
-            const std::size_t at = given_ % kLeadBytes;
-            const ssize_t count = write(sink_->number, &ring_[at], std::min(kLeadBytes - at, held()));
-            if (count > 0) given_ += count;
-        }
-        if (!source_ && held() == 0) sink_.reset();
+        if (can_take) take();
+        if (can_give) give();
+        if (!source_ && is_empty()) end();
+    }
+    void end() { sink_.reset(); }
+
+    /// Refuses the result of a call that has failed for good.
+    template <class Result>
+    Result checked(Result result) const {
+        if (result >= 0 || errno == EAGAIN || errno == EINTR) return result;
+        throw InputError("{}: cannot be read: {}", path_, std::strerror(errno));
     }
 
 private:
@@ -55,19 +63,26 @@ private:
         int number;
     };
 
-    int checked(int result) const {
-        if (result < 0) throw InputError("{}: cannot be read: {}", path_, std::strerror(errno));
-        return result;
+    void take() {
+        std::array<char, 1 << 16> buffer;
+        const ssize_t count = checked(read(source_->number, buffer.data(), buffer.size()));
+        if (count == 0) source_.reset();
+        if (count > 0) held_ += pieces_.emplace_back(buffer.data(), count).size();
     }
-    std::size_t held() const { return taken_ - given_; }
+    void give() {
+        std::string& piece = pieces_.front();
+        const ssize_t count = checked(write(sink_->number, piece.data(), piece.size()));
+        if (count < 0) return;
+        held_ -= count;
+        if (piece.erase(0, count).empty()) pieces_.pop_front();
+    }
 
     std::string path_;
     std::optional<Descriptor> source_;
     std::optional<Descriptor> sink_;
     std::optional<Descriptor> outlet_;  ///< It stays open, so that writing never raises SIGPIPE.
-    std::unique_ptr<char[]> ring_ = std::make_unique_for_overwrite<char[]>(kLeadBytes);
-    std::uint64_t taken_ = 0;
-    std::uint64_t given_ = 0;
+    std::deque<std::string> pieces_;
+    std::size_t held_ = 0;
 };
 
 MatePipes::MatePipes(const std::string& first, const std::string& second)
@@ -78,15 +93,28 @@ MatePipes::~MatePipes() = default;
 
 InputFile MatePipes::open(std::size_t mate) const { return lanes_[mate]->open(); }
 
+void MatePipes::finish() {
+    thread_ = {};
+    if (fault_) std::rethrow_exception(fault_);
+}
+
 void MatePipes::relay(const std::stop_token& stop) {
     constexpr int kMillisecondsToStop = 20;
-    while (!stop.stop_requested()) {
-        std::array waits{lanes_[0]->wait_to_take(), lanes_[0]->wait_to_give(), lanes_[1]->wait_to_take(),
-                         lanes_[1]->wait_to_give()};
-        poll(waits.data(), waits.size(), kMillisecondsToStop);
-        for (const std::size_t mate : {0, 1})
-            lanes_[mate]->move(waits[2 * mate].revents != 0, waits[2 * mate + 1].revents != 0);
+    Lane& first = *lanes_[0];
+    Lane& second = *lanes_[1];
+    try {
+        while (!stop.stop_requested()) {
+            std::array waits{first.wait_to_take(second), first.wait_to_give(), second.wait_to_take(first),
+                             second.wait_to_give()};
+            first.checked(poll(waits.data(), waits.size(), kMillisecondsToStop));
+            first.move(waits[0].revents != 0, waits[1].revents != 0);
+            second.move(waits[2].revents != 0, waits[3].revents != 0);
+        }
+    } catch (...) {
+        fault_ = std::current_exception();
     }
+    first.end();
+    second.end();
 }
 
 }  // namespace magloom::depth

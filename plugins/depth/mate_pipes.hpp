@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <exception>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -14,20 +15,20 @@ namespace magloom::depth {
 /// other would wait for ever. A thread takes in whichever has data, and passes it on through pipes of its own.
 class MatePipes {
 public:
-    /// How far the writer may get ahead with one of them.
-    static constexpr std::size_t kLeadBytes = std::size_t{32} << 20;
-
     MatePipes(const std::string& first, const std::string& second);
     ~MatePipes();
 
     /// Call it once for mate 0 and once for mate 1.
     InputFile open(std::size_t mate) const;
+    /// Call it when both have ended. Throws if that was not the end of the pipes.
+    void finish();
 
 private:
     class Lane;
     void relay(const std::stop_token& stop);
 
     std::array<std::unique_ptr<Lane>, 2> lanes_;
+    std::exception_ptr fault_;
     std::jthread thread_;
 };
 

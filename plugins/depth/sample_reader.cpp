@@ -148,6 +148,7 @@ bool SampleReader::next(Parcel& parcel) {
             return true;
         }
         saved_.reset();
+        if (pipes_) pipes_->finish();
         pipes_.reset();
         reads_.reset();
         mates_.reset();

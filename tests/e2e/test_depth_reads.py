@@ -60,9 +60,9 @@ def named_pipes(folder):
     return pipes
 
 
-@pytest.mark.parametrize("threads, records_at_once", [(1, 1), (3, 50_000)])
+@pytest.mark.parametrize("threads, records_at_once", [(1, 1), (3, 75_000)])
 def test_one_program_may_write_both_mates_into_named_pipes(tmp_path, threads, records_at_once):
-    pairs = GUT * 14  # More than is held between the writer and the reader.
+    pairs = GUT * 14  # 75,000 records are over 16 MB.
     log_of("sketch", tmp_path / "expected", "--reads", *write_mates(tmp_path / "gut", pairs))
     pipes = named_pipes(tmp_path / "pipes")
 

@@ -18,7 +18,8 @@ public:
         (transfer(values), ...);
     }
 
-    /// Reads into `data` when loading, and writes it out when saving.
+    /// Reads into `data` when loading, and writes it out when saving. Both must ask for the same sizes in the same
+    /// order. Let its exceptions pass: they tell the host that the checkpoint is damaged.
     virtual void bytes(void* data, std::size_t size) = 0;
     virtual ~Archive() = default;
 

@@ -35,8 +35,8 @@ public:
     LargeArray(LargeArray&&) noexcept = default;
     LargeArray& operator=(LargeArray&&) noexcept = default;
 
-    /// Gets all the memory now, on all threads. Call it at once if places are read before they are written, as counters
-    /// are: Linux 5.8 to 6.12 would then fall back on small pages.
+    /// Gets all the memory now, on all threads. Call it before anything is stored, if places are read before they are
+    /// written, as counters are. Otherwise Linux 5.8 to 6.12 falls back on small pages.
     void claim() { detail::claim_pages(data(), size() * sizeof(T)); }
 
     std::size_t size() const { return memory_ ? size_ : 0; }

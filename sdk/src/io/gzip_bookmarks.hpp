@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "gzip_inflater.hpp"
@@ -32,11 +31,15 @@ public:
     std::size_t read(GzipInflater& inflater, char* buffer, std::size_t size);
 
 private:
+    struct Chapter {
+        std::uint64_t text_bytes;
+        std::unique_ptr<GzipInflater::Bookmark> end;
+    };
+
     std::string path_;
     std::optional<OutputFile> file_;
     std::uint64_t in_chapter_ = 0;
-    std::vector<std::pair<std::uint64_t, std::unique_ptr<GzipInflater::Bookmark>>>
-        unsaved_;  ///< After their text sizes.
+    std::vector<Chapter> unsaved_;
 };
 
 class BookmarkFollower {

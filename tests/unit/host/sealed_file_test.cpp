@@ -40,19 +40,24 @@ TEST_CASE("a sealed file gives back what was written, whatever the threads, but 
     with_threads(2, [&] { CHECK(host::read_sealed(path, "key", read.transfer())); });
     const bool same = read == written;
     CHECK(same);
+
+    host::write_sealed(path, "key", Sample().transfer());
+    CHECK(std::ranges::distance(std::filesystem::directory_iterator(folder.path())) == 1);
 }
 
 TEST_CASE("a sealed file reads as missing if any part of it is changed, cut, misplaced or gone") {
     const test::TempDir folder;
     const std::string path = folder.path() + "/file";
     Sample sample = striped_sample();
-    host::write_sealed(path, "key", sample.transfer());
     const std::string name = GENERATE("file", "file.0", "file.7");
+    host::write_sealed(path, "other key", sample.transfer());
+    const std::string of_other_key = test::read_file(folder.path() + "/" + name);
+    host::write_sealed(path, "key", sample.transfer());
     const std::string sound = test::read_file(folder.path() + "/" + name);
     std::string changed = sound;
     changed[changed.size() / 2] ^= 1;
     for (const std::string& damaged :
-         {changed, sound.substr(0, sound.size() - 1), std::string(), test::read_file(path + ".1")}) {
+         {changed, sound.substr(0, sound.size() - 1), std::string(), of_other_key, test::read_file(path + ".1")}) {
         folder.write(name, damaged);
         CHECK_FALSE(host::read_sealed(path, "key", sample.transfer()));
     }

@@ -61,6 +61,19 @@ TEST_CASE("counts equal those of the substrings, with a table and without") {
     });
 }
 
+TEST_CASE("a range of slots includes its start and not its end") {
+    LargeArray<std::uint16_t> table(slot_count(7));
+    const std::vector<std::uint32_t> occurrences{9, 10, 11, 12};
+    for (const auto slot : occurrences) table[slot] = 1;
+    const auto visited = [](const KmerCounts& counts) {
+        std::vector<std::uint32_t> slots;
+        counts.for_each([&](std::uint32_t slot, std::uint16_t) { slots.push_back(slot); }, 10, 12);
+        return slots;
+    };
+    CHECK(visited({7, std::move(table)}) == std::vector<std::uint32_t>{10, 11});
+    CHECK(visited({7, occurrences}) == std::vector<std::uint32_t>{10, 11});
+}
+
 TEST_CASE("counters saturate, and lose nothing when all threads meet in one slice") {
     const unsigned k = GENERATE(7, 11, 15);
     std::vector<std::string> sequences(60, std::string(50'000, 'A'));
