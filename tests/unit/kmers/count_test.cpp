@@ -70,7 +70,8 @@ TEST_CASE("a range of slots includes its start and not its end") {
         counts.for_each([&](std::uint32_t slot, std::uint16_t) { slots.push_back(slot); }, 10, 12);
         return slots;
     };
-    CHECK(visited({7, std::move(table)}) == std::vector<std::uint32_t>{10, 11});
+    const KmerCounts in_table(7, std::move(table));
+    CHECK(visited(in_table) == std::vector<std::uint32_t>{10, 11});
     CHECK(visited({7, occurrences}) == std::vector<std::uint32_t>{10, 11});
 }
 
