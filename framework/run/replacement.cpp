@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "magloom/error.hpp"
+#include "magloom/io/input_file.hpp"
 #include "magloom/io/output_file.hpp"
 
 namespace magloom::host {
@@ -72,7 +73,7 @@ void Replacement::carry_out(const std::set<std::string>& earlier) const {
 // It may itself be cut short at any point, and begun again.
 void Replacement::undo() const {
     std::ifstream journal(journal_);
-    if (!journal) throw InputError("{}: cannot be read: {}", journal_.string(), std::strerror(errno));
+    if (!journal) refuse_reading(journal_);
     std::vector<std::string> incoming;
     for (std::string name; std::getline(journal, name, '\0'); incoming.push_back(name)) {
         if (!is_file(staging_ / name) && is_file(root_ / name)) move(name, root_, staging_);

@@ -94,8 +94,9 @@ void write_sealed(const std::filesystem::path& path, const std::string& key, con
     for (std::size_t i = 0; i < kStripes; ++i) {
         if (archive.stripes[i]) {
             archive.stripes[i]->seal();
-        } else if (std::error_code ignored; !std::filesystem::remove(stripe_of(path, i), ignored)) {
-            break;  // No earlier file left stripes.
+        } else {
+            std::error_code ignored;
+            std::filesystem::remove(stripe_of(path, i), ignored);
         }
     }
     archive.rest.seal();

@@ -5,11 +5,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <deque>
-#include <optional>
 
-#include "magloom/error.hpp"
+#include "magloom/io/descriptor.hpp"
 
 namespace magloom::depth {
 namespace {
@@ -23,64 +21,57 @@ class MatePipes::Lane {
 public:
     explicit Lane(std::string path) : path_(std::move(path)) {
         // Without O_NONBLOCK this would wait for the writer, which may open the other pipe first.
-        source_.emplace(checked(::open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)));
+        source_ = Descriptor(checked(::open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)));
         std::array<int, 2> ends{};
         checked(pipe2(ends.data(), O_CLOEXEC));
-        outlet_.emplace(ends[0]);
-        sink_.emplace(ends[1]);
-        checked(fcntl(sink_->number, F_SETFL, O_NONBLOCK));
+        outlet_ = Descriptor(ends[0]);
+        sink_ = Descriptor(ends[1]);
+        checked(fcntl(sink_.number(), F_SETFL, O_NONBLOCK));
     }
 
-    InputFile open() const { return {path_, outlet_->number}; }
+    InputFile open() const { return {path_, outlet_.number()}; }
 
     bool is_empty() const { return held_ == 0; }
     /// poll() passes over a negative descriptor. A lane gets far ahead only while the other has nothing to give.
     pollfd wait_to_take(const Lane& other) const {
         const bool has_room = held_ < (other.is_empty() ? kLeadBytes : kUsualBytes);
-        return {source_ && has_room ? source_->number : -1, POLLIN, 0};
+        return {has_room ? source_.number() : -1, POLLIN, 0};
     }
-    pollfd wait_to_give() const { return {is_empty() ? -1 : sink_->number, POLLOUT, 0}; }
+    pollfd wait_to_give() const { return {is_empty() ? -1 : sink_.number(), POLLOUT, 0}; }
 
     void move(bool can_take, bool can_give) {
         if (can_take) take();
         if (can_give) give();
-        if (!source_ && is_empty()) end();
+        if (!source_.is_open() && is_empty()) end();
     }
-    void end() { sink_.reset(); }
+    void end() { sink_.close(); }
 
     /// Refuses the result of a call that has failed for good.
     template <class Result>
     Result checked(Result result) const {
         if (result >= 0 || errno == EAGAIN || errno == EINTR) return result;
-        throw InputError("{}: cannot be read: {}", path_, std::strerror(errno));
+        refuse_reading(path_);
     }
 
 private:
-    struct Descriptor {
-        explicit Descriptor(int opened) : number(opened) {}
-        Descriptor(const Descriptor&) = delete;
-        ~Descriptor() { close(number); }
-        int number;
-    };
-
     void take() {
         std::array<char, 1 << 16> buffer;
-        const ssize_t count = checked(read(source_->number, buffer.data(), buffer.size()));
-        if (count == 0) source_.reset();
+        const ssize_t count = checked(read(source_.number(), buffer.data(), buffer.size()));
+        if (count == 0) source_.close();
         if (count > 0) held_ += pieces_.emplace_back(buffer.data(), count).size();
     }
     void give() {
         std::string& piece = pieces_.front();
-        const ssize_t count = checked(write(sink_->number, piece.data(), piece.size()));
+        const ssize_t count = checked(write(sink_.number(), piece.data(), piece.size()));
         if (count < 0) return;
         held_ -= count;
         if (piece.erase(0, count).empty()) pieces_.pop_front();
     }
 
     std::string path_;
-    std::optional<Descriptor> source_;
-    std::optional<Descriptor> sink_;
-    std::optional<Descriptor> outlet_;  ///< It stays open, so that writing never raises SIGPIPE.
+    Descriptor source_;
+    Descriptor sink_;
+    Descriptor outlet_;  ///< It stays open, so that writing never raises SIGPIPE.
     std::deque<std::string> pieces_;
     std::size_t held_ = 0;
 };

@@ -5,13 +5,13 @@
 #include <libdeflate.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "magloom/error.hpp"
+#include "magloom/io/input_file.hpp"
 #include "magloom/parallel.hpp"
 
 // The layouts are those of sections 4.1 and 4.2 of the SAM specification.
@@ -46,7 +46,7 @@ std::size_t inflated_size(Bytes block) { return le_to_u32(block.last(4).data());
 /// The next block, read into `room`. Empty at the end of the file.
 Bytes read_block(hFILE* file, const std::string& path, std::uint8_t* room) {
     const ssize_t count = hread(file, room, kBlockHeader);
-    if (count < 0) throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
+    if (count < 0) refuse_reading(path);
     if (count == 0) return {};
     const bool known = count == kBlockHeader && std::memcmp(room, "\x1f\x8b\x08\x04", 4) == 0 &&
                        std::memcmp(room + 10, "\x06\0BC\x02\0", 6) == 0;

@@ -17,10 +17,6 @@ namespace {
 
 GzipReader::Sizes gzip_sizes;
 
-[[noreturn]] void refuse_reading(const std::string& path) {
-    throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
-}
-
 }  // namespace
 
 InputFile::InputFile(const std::string& path) : InputFile(path, path == "-" ? STDIN_FILENO : -1) {}
@@ -130,6 +126,10 @@ std::uint64_t InputFile::position() const {
 void fit_reading_to(std::uint64_t memory_limit) {
     // A round's buffers may take six times its text in address space.
     gzip_sizes.round = std::min(GzipReader::Sizes{}.round, memory_limit / 16);
+}
+
+void refuse_reading(const std::string& path) {
+    throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
 }
 
 std::uint64_t stored_size(const std::string& path) {

@@ -18,9 +18,9 @@ constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
     throw InputError("{}: cannot be written: {}", path, std::strerror(errno));
 }
 
-void write_all(int descriptor, std::string_view bytes, const std::string& path) {
+void write_all(const Descriptor& file, std::string_view bytes, const std::string& path) {
     while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+        const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());
         if (written < 0 && errno != EINTR) refuse_writing(path);
         if (written > 0) bytes.remove_prefix(written);
     }
@@ -32,12 +32,10 @@ OutputFile::OutputFile(std::string path, Mode mode)
     : path_(std::move(path)),
       descriptor_(
           open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (mode == Mode::append ? O_APPEND : O_TRUNC), 0666)) {
-    if (descriptor_ < 0) refuse_writing(path_);
+    if (!descriptor_.is_open()) refuse_writing(path_);
 }
 
-OutputFile::~OutputFile() {
-    if (descriptor_ >= 0) ::close(descriptor_);
-}
+OutputFile::~OutputFile() = default;
 
 void OutputFile::write(std::string_view bytes) {
     if (buffer_.size() + bytes.size() < kBufferBytes) {
@@ -57,7 +55,7 @@ void OutputFile::print_erased(fmt::string_view format, fmt::format_args args) {
 void OutputFile::close() {
     write_all(descriptor_, buffer_, path_);
     buffer_.clear();
-    if (::close(std::exchange(descriptor_, -1)) != 0) refuse_writing(path_);
+    if (!descriptor_.close()) refuse_writing(path_);
 }
 
 void write_file(const std::string& path, std::string_view content) {

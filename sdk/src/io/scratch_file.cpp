@@ -13,10 +13,10 @@ namespace {
 
 /// Repeats pread or pwrite until every byte has moved.
 template <class Byte, class Call>
-void transfer(Call call, int descriptor, Byte* data, std::size_t size, std::uint64_t offset,
+void transfer(Call call, const Descriptor& file, Byte* data, std::size_t size, std::uint64_t offset,
               const std::string& directory) {
     for (std::size_t done = 0; done < size;) {
-        const ssize_t moved = call(descriptor, data + done, size - done, static_cast<off_t>(offset + done));
+        const ssize_t moved = call(file.number(), data + done, size - done, static_cast<off_t>(offset + done));
         if (moved > 0) {
             done += moved;
         } else if (moved == 0 || errno != EINTR) {
@@ -30,12 +30,12 @@ void transfer(Call call, int descriptor, Byte* data, std::size_t size, std::uint
 
 ScratchFile::ScratchFile(std::string directory) : directory_(std::move(directory)) {
     std::string name = directory_ + "/spill-XXXXXX";
-    descriptor_ = mkstemp(name.data());
-    if (descriptor_ < 0) throw InputError("{}: cannot make a temporary file: {}", directory_, std::strerror(errno));
+    descriptor_ = Descriptor(mkstemp(name.data()));
+    if (!descriptor_.is_open()) throw InputError("{}: cannot make a temporary file: {}", directory_, std::strerror(errno));
     unlink(name.c_str());
 }
 
-ScratchFile::~ScratchFile() { close(descriptor_); }
+ScratchFile::~ScratchFile() = default;
 
 std::uint64_t ScratchFile::append(const void* data, std::size_t size) {
     const std::uint64_t offset = size_.fetch_add(size);

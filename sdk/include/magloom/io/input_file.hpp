@@ -51,6 +51,9 @@ private:
 /// The host calls this once. Gzip is inflated ahead of its readers within a part of this memory.
 void fit_reading_to(std::uint64_t memory_limit);
 
+/// Throws InputError("FILE: cannot be read: CAUSE"), with the cause that errno tells.
+[[noreturn]] void refuse_reading(const std::string& path);
+
 /// The size of a regular file, and 0 for anything else.
 std::uint64_t stored_size(const std::string& path);
 

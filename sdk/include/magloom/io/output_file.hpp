@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "magloom/io/descriptor.hpp"
+
 namespace magloom {
 
 /// A buffered file in which every failed write, as on a full disk, is an InputError that names it.
@@ -33,7 +35,7 @@ private:
 
     std::string path_;
     std::string buffer_;
-    int descriptor_;
+    Descriptor descriptor_;
 };
 
 /// Writes a whole file at once.

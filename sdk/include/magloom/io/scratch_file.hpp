@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "magloom/io/descriptor.hpp"
+
 namespace magloom {
 
 /// Room for data that does not fit in memory: a file without a name, which vanishes with the object or the process.
@@ -21,7 +23,7 @@ public:
 
 private:
     std::string directory_;
-    int descriptor_;
+    Descriptor descriptor_;
     std::atomic<std::uint64_t> size_ = 0;
 };
 
