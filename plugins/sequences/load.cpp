@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -9,7 +10,7 @@
 #include "magloom/error.hpp"
 #include "magloom/io/input_file.hpp"
 #include "magloom/io/output_file.hpp"
-#include "magloom/io/sequence_reader.hpp"
+#include "magloom/io/sequence_sections.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom::sequences {
@@ -105,32 +106,75 @@ struct LoadedFile {
     std::vector<std::string> replayable;
 };
 
-LoadedFile load_file(const Paths& files, std::size_t number, const LoadOptions& options, const Reads& store,
-                     Context& context) {
-    const std::string& path = files.files[number];
-    LoadedFile loaded{{}, store.new_part(), {path}};
-    std::optional<PipeCopy> copy;
-    if (options.will_replay && is_stream(path)) {
-        copy.emplace(fmt::format("{}/pipe-{:x}-{}", context.scratch_directory(), context.seed(), number));
+class FileLoader {
+public:
+    FileLoader(std::string path, const LoadOptions& options, const Reads& store, Context& context)
+        : path_(std::move(path)), options_(options), store_(store), context_(context) {}
+
+    /// `number` tells the file from the others, and `threads` is its share of them.
+    LoadedFile load(std::size_t number, std::size_t threads) {
+        InputFile file(path_);
+        if (options_.will_replay) file.leave_bookmarks(context_.scratch_directory());
+        if (auto loaded = load_sections(file, threads)) return std::move(*loaded);
+        if (options_.will_replay && is_stream(path_)) {
+            copy_.emplace(fmt::format("{}/pipe-{:x}-{}", context_.scratch_directory(), context_.seed(), number));
+        }
+        SequenceReader reader(std::move(file));
+        LoadedFile loaded = load_records(reader, threads, progress_);
+        if (copy_) loaded.replayable = copy_->finish();
+        return loaded;
     }
-    InputFile file(path);
-    if (options.will_replay) file.leave_bookmarks(context.scratch_directory());
-    SequenceReader reader(std::move(file));
-    std::uint64_t position = 0;
-    const auto read = [&](Job& job) {
-        const std::uint64_t before = std::exchange(position, reader.position());
-        context.advance(position - before);
-        return reader.next(job.text);
-    };
-    const auto collect = [&](Job& job) {
-        append_items(job.items, path, options.most_sequences, loaded.items);
-        loaded.reads.append(std::move(job.stored));
-        if (copy) copy->append(job.text);
-    };
-    const std::size_t threads = (worker_count() + files.files.size() - 1) / files.files.size();
-    ordered_pipeline<Job>(read, [&](Job& job) { job.pack(options.min_length, store); }, collect, threads);
-    if (copy) loaded.replayable = copy->finish();
-    return loaded;
+
+private:
+    LoadedFile nothing() const { return {{}, store_.new_part(), {path_}}; }
+
+    void add(const Items& items, Reads reads, LoadedFile& loaded) const {
+        append_items(items, path_, options_.most_sequences, loaded.items);
+        loaded.reads.append(std::move(reads));
+    }
+
+    /// The reader's bytes up to `shown` have counted as progress already.
+    LoadedFile load_records(SequenceReader& reader, std::size_t threads, std::uint64_t shown) {
+        LoadedFile loaded = nothing();
+        const auto read = [&](Job& job) {
+            const std::uint64_t step = std::max(reader.position(), shown) - shown;
+            shown += step;
+            progress_ += step;
+            context_.advance(step);
+            return reader.next(job.text);
+        };
+        const auto collect = [&](Job& job) {
+            add(job.items, std::move(job.stored), loaded);
+            if (copy_) copy_->append(job.text);
+        };
+        ordered_pipeline<Job>(read, [&](Job& job) { job.pack(options_.min_length, store_); }, collect, threads);
+        return loaded;
+    }
+
+    std::optional<LoadedFile> load_sections(const InputFile& file, std::size_t threads) {
+        SequenceSections sections(file, threads);
+        std::vector<LoadedFile> parts(sections.size());
+        LoadedFile loaded = nothing();
+        const auto load = [&](std::size_t i, SequenceReader& reader) { parts[i] = load_records(reader, 1, 0); };
+        const auto collect = [&](std::size_t i) {
+            LoadedFile part = std::move(parts[i]);
+            add(part.items, std::move(part.reads), loaded);
+        };
+        if (!sections.read(load, collect)) return {};
+        return loaded;
+    }
+
+    std::string path_;
+    const LoadOptions& options_;
+    const Reads& store_;
+    Context& context_;
+    std::optional<PipeCopy> copy_;
+    std::atomic<std::uint64_t> progress_ = 0;
+};
+
+/// Rounded up, so that a file that is larger than the others is not left to finish alone.
+std::size_t share_of_threads(std::uint64_t size, std::uint64_t total_size) {
+    return size == 0 ? 1 : (worker_count() * size - 1) / std::max(size, total_size) + 1;
 }
 
 void append(LoadedFile file, const std::string& path, std::size_t most, Loaded& loaded) {
@@ -170,8 +214,12 @@ Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& c
 
     // Gzip is cheapest to inflate on one thread, so the files are read side by side.
     std::vector<LoadedFile> parts(files.files.size());
-    parallel_for(parts.size(),
-                 [&](std::size_t file) { parts[file] = load_file(files, file, options, loaded.reads, context); });
+    parallel_for(parts.size(), [&](std::size_t file) {
+        const std::string& path = files.files[file];
+        const std::size_t threads = is_stream(path) ? (worker_count() + parts.size() - 1) / parts.size()
+                                                    : share_of_threads(stored_size(path), total_size);
+        parts[file] = FileLoader(path, options, loaded.reads, context).load(file, threads);
+    });
 
     Items& items = loaded.items;
     for (std::size_t file = 0; file < files.files.size(); ++file) {

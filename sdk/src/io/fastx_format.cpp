@@ -33,7 +33,9 @@ std::atomic<unsigned> open_readers = 0;
 
 class FastxFormat final : public SequenceReader::Format {
 public:
-    explicit FastxFormat(InputFile file) : file_(std::move(file)), plain_size_(file_.plain_size()) { ++open_readers; }
+    FastxFormat(InputFile file, TextEnd end) : file_(std::move(file)), end_(end), plain_size_(file_.plain_size()) {
+        ++open_readers;
+    }
     ~FastxFormat() override { --open_readers; }
 
     void fill(RecordBatch& batch) override {
@@ -65,8 +67,12 @@ private:
             cursor.offset += count;
             cursor.exhausted = count < wanted;
             const std::string_view text(batch.text.data(), filled);
-            unfinished = split_records(at_start ? without_bom(text) : text, cursor.exhausted, batch);
-        } while (batch.records.empty() && unfinished.size() >= kBatchBytes);
+            unfinished =
+                split_records(at_start ? without_bom(text) : text, cursor.exhausted && end_ == TextEnd::file, batch);
+        } while (batch.records.empty() && unfinished.size() >= kBatchBytes && !cursor.exhausted);
+        if (cursor.exhausted && end_ == TextEnd::next_record && unfinished.size() != 1) {
+            throw InputError("the section ends within a record");
+        }
         cursor.carried = unfinished;
     }
 
@@ -133,6 +139,7 @@ private:
     }
 
     InputFile file_;
+    const TextEnd end_;
     const std::uint64_t plain_size_;  ///< 0 for a pipe or a compressed file.
     Cursor cursor_;
     std::optional<bool> is_fastq_;  ///< Known from the first record on.
@@ -141,8 +148,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SequenceReader::Format> open_fastx(InputFile file) {
-    return std::make_unique<FastxFormat>(std::move(file));
+std::unique_ptr<SequenceReader::Format> open_fastx(InputFile file, TextEnd end) {
+    return std::make_unique<FastxFormat>(std::move(file), end);
 }
 
 }  // namespace magloom

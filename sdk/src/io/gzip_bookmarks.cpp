@@ -1,6 +1,8 @@
 #include "gzip_bookmarks.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 #include <utility>
@@ -14,60 +16,66 @@ namespace {
 
 using Bookmark = GzipInflater::Bookmark;
 
-/// The file holds one for each chapter.
-struct ChapterEnd {
-    std::uint64_t text_bytes;
-    Bookmark bookmark;
-};
-
 /// With few threads, these keep them from waiting long for the last chapter of a round.
 constexpr std::size_t kSpareChapters = 8;
 
-/// The first `size` bytes of a chapter's entry.
-void read_end(std::size_t chapter, std::ifstream& file, const std::string& path, void* into, std::size_t size) {
-    file.seekg(static_cast<std::streamoff>(chapter * sizeof(ChapterEnd)));
-    if (!file.read(static_cast<char*>(into), static_cast<std::streamsize>(size))) {
+/// Two readers of one file may leave bookmarks at once.
+std::atomic<unsigned> bookmark_drafts = 0;
+
+template <class Saved>
+void read_saved(std::ifstream& file, const std::string& path, std::uint64_t offset, Saved& saved) {
+    file.seekg(static_cast<std::streamoff>(offset));
+    if (!file.read(reinterpret_cast<char*>(&saved), sizeof saved)) {
         throw InputError("{}: this temporary file cannot be read", path);
     }
 }
 
-std::unique_ptr<ChapterEnd> end_of(std::size_t chapter, const std::string& path) {
-    auto end = std::make_unique<ChapterEnd>();
-    std::ifstream file(path, std::ios::binary);
-    read_end(chapter, file, path, end.get(), sizeof(ChapterEnd));
-    return end;
-}
-
 }  // namespace
 
-void BookmarkWriter::end_chapter(std::unique_ptr<Bookmark> bookmark) {
-    unsaved_.emplace_back(std::exchange(in_chapter_, 0), std::move(bookmark));
+BookmarkFile::BookmarkFile(std::string path)
+    : path_(std::move(path)), draft_path_(fmt::format("{}-draft-{}", path_, bookmark_drafts++)) {}
+
+void BookmarkFile::add(const ChapterHead& head, const Bookmark& start) {
+    const std::scoped_lock lock(mutex_);
+    if (!draft_) draft_.emplace(draft_path_);
+    draft_->write({reinterpret_cast<const char*>(&head), sizeof head});
+    draft_->write({reinterpret_cast<const char*>(&start), sizeof start});
+}
+
+void BookmarkFile::close() {
+    if (!draft_) return;
+    draft_->close();
+    draft_.reset();
+    std::filesystem::rename(draft_path_, path_);
+}
+
+BookmarkWriter::BookmarkWriter(std::shared_ptr<BookmarkFile> file, std::size_t section, std::unique_ptr<Bookmark> start)
+    : file_(std::move(file)), open_{{section, {}}, std::move(start)} {}
+
+void BookmarkWriter::end_chapter(std::unique_ptr<Bookmark> next) {
+    Chapter ended = std::exchange(open_, {{open_.head.section, {}}, std::move(next)});
+    if (ended.head.text.size > 0) unsaved_.push_back(std::move(ended));
+    is_first_chapter_ = false;
 }
 
 void BookmarkWriter::save() {
-    for (const auto& [text_bytes, bookmark] : std::exchange(unsaved_, {})) {
-        const auto end = std::make_unique<ChapterEnd>(text_bytes, *bookmark);
-        if (!file_) file_.emplace(path_);
-        file_->write({reinterpret_cast<const char*>(end.get()), sizeof(ChapterEnd)});
-    }
+    for (const auto& [head, start] : std::exchange(unsaved_, {})) file_->add(head, *start);
 }
 
 std::size_t BookmarkWriter::read(GzipInflater& inflater, char* buffer, std::size_t size) {
     for (std::size_t filled = 0; filled < size;) {
         save();
-        const std::size_t wanted = std::min(size - filled, kChapterBytes);
-        const std::size_t count = inflater.read(buffer + filled, wanted);
-        filled += count;
-        extend_chapter(count);
-        if (count < wanted) {
-            if (!file_) return filled;
-            end_chapter(inflater.bookmark());
+        const auto [text, ends_member] = inflater.read_piece(buffer + filled, std::min(size - filled, kChapterBytes),
+                                                             GzipInflater::Trailer::checked);
+        if (text.size == 0 && !ends_member) {
+            if (!is_first_chapter_) end_chapter(nullptr);  // A text of one chapter has no use for bookmarks.
             save();
             file_->close();
-            file_.reset();
             return filled;
         }
-        if (in_chapter_ >= kChapterBytes) end_chapter(inflater.bookmark());
+        filled += text.size;
+        extend_chapter(text);
+        if (is_chapter_full()) end_chapter(inflater.bookmark());
     }
     return size;
 }
@@ -77,28 +85,32 @@ BookmarkFollower::BookmarkFollower(std::string bookmarks, std::string gzip_path,
     : bookmarks_(std::move(bookmarks)),
       gzip_path_(std::move(gzip_path)),
       read_at_(std::move(read_at)),
-      round_bytes_(round_bytes) {
+      round_bytes_(round_bytes),
+      chapters_(stored_size(bookmarks_) / (sizeof(ChapterHead) + sizeof(Bookmark))) {
     std::ifstream file(bookmarks_, std::ios::binary);
-    const std::size_t chapters = stored_size(bookmarks_) / sizeof(ChapterEnd);
-    for (std::size_t chapter = 0; chapter < chapters; ++chapter) {
-        std::uint64_t text_bytes = 0;
-        read_end(chapter, file, bookmarks_, &text_bytes, sizeof text_bytes);
-        starts_.push_back(starts_.back() + text_bytes);
+    for (std::uint64_t offset = 0; Chapter& chapter : chapters_) {
+        read_saved(file, bookmarks_, offset, chapter.head);
+        chapter.bookmark_offset = offset + sizeof(ChapterHead);
+        offset = chapter.bookmark_offset + sizeof(Bookmark);
     }
+    std::ranges::sort(chapters_, {}, [](const Chapter& c) { return std::pair(c.head.section, c.bookmark_offset); });
+    for (const Chapter& chapter : chapters_) starts_.push_back(starts_.back() + chapter.head.text.size);
 }
 
-void BookmarkFollower::inflate(std::size_t chapter, char* text) const {
+void BookmarkFollower::inflate(const Chapter& chapter, char* text) const {
+    const auto start = std::make_unique_for_overwrite<Bookmark>();
+    std::ifstream file(bookmarks_, std::ios::binary);
+    read_saved(file, bookmarks_, chapter.bookmark_offset, *start);
     const auto inflater = std::make_unique<GzipInflater>(gzip_path_, read_at_);
-    if (chapter > 0) inflater->resume(end_of(chapter - 1, bookmarks_)->bookmark);
-    const auto ends_as_before = [&] {
-        char beyond = 0;
-        // Reading past the last chapter checks the member's own trailer.
-        if (chapter + 1 == chapter_count()) return inflater->read(&beyond, 1) == 0;
-        return inflater->checksum() == end_of(chapter, bookmarks_)->bookmark.state.crc;
-    };
-    if (inflater->read(text, size_of(chapter)) != size_of(chapter) || !ends_as_before()) {
-        throw InputError("{}: has changed since it was read", gzip_path_);
+    inflater->resume(*start);
+    GzipInflater::Tally tally;
+    while (tally.size < chapter.head.text.size) {
+        const auto piece = inflater->read_piece(text + tally.size, chapter.head.text.size - tally.size,
+                                                GzipInflater::Trailer::unchecked);
+        tally += piece.tally;
+        if (!piece.ends_member) break;
     }
+    if (tally != chapter.head.text) throw InputError("{}: has changed since it was read", gzip_path_);
 }
 
 std::size_t BookmarkFollower::end_of_round() const {
@@ -106,23 +118,24 @@ std::size_t BookmarkFollower::end_of_round() const {
     std::size_t end = next_chapter_;
     do {
         // Text that was inflated twice has long chapters, beside which the other threads need as much to do.
-        wanted = std::min(round_bytes_, std::max(wanted, worker_count() * size_of(end++)));
-    } while (end < chapter_count() && starts_[end + 1] - starts_[next_chapter_] <= wanted);
+        const std::size_t size = chapters_[end++].head.text.size;
+        wanted = std::min(round_bytes_, std::max(wanted, worker_count() * size));
+    } while (end < chapters_.size() && starts_[end + 1] - starts_[next_chapter_] <= wanted);
     return end;
 }
 
 std::vector<std::string_view> BookmarkFollower::next_round() {
-    if (next_chapter_ == chapter_count()) return {};
+    if (next_chapter_ == chapters_.size()) return {};
     const std::size_t first = std::exchange(next_chapter_, end_of_round());
     const std::size_t bytes = starts_[next_chapter_] - starts_[first];
     if (text_.size() < bytes) text_ = LargeArray<char>(std::max(bytes, round_bytes_));
-    std::vector<std::string_view> chapters(next_chapter_ - first);
-    parallel_for(chapters.size(), [&](std::size_t i) {
+    std::vector<std::string_view> texts(next_chapter_ - first);
+    parallel_for(texts.size(), [&](std::size_t i) {
         char* const text = text_.data() + (starts_[first + i] - starts_[first]);
-        inflate(first + i, text);
-        chapters[i] = {text, size_of(first + i)};
+        inflate(chapters_[first + i], text);
+        texts[i] = {text, chapters_[first + i].head.text.size};
     });
-    return chapters;
+    return texts;
 }
 
 }  // namespace magloom

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,21 +11,46 @@
 #include "magloom/io/output_file.hpp"
 #include "magloom/large_array.hpp"
 
-/// The first reading of a gzip file saves an inflater's state after each chapter of the text. A second reading can then
-/// take many chapters at once, with no guessing.
+/// The first reading of a gzip file saves an inflater's state at the start of each chapter of the text. A second
+/// reading can then take many chapters at once, with no guessing.
 namespace magloom {
 
+/// What is saved before each bookmark.
+struct ChapterHead {
+    std::uint64_t section = 0;  ///< Sections are read side by side, so their chapters are saved among each other.
+    GzipInflater::Tally text;
+};
+
+class BookmarkFile {
+public:
+    explicit BookmarkFile(std::string path);
+
+    /// Any thread may call it.
+    void add(const ChapterHead& head, const GzipInflater::Bookmark& start);
+    /// The file gets its name only now, when it is whole, and only if it has a chapter.
+    void close();
+
+private:
+    std::string path_;
+    std::string draft_path_;
+    std::mutex mutex_;
+    std::optional<OutputFile> draft_;
+};
+
+/// Divides one section of the text, or all of it, into chapters.
 class BookmarkWriter {
 public:
     /// The usual size. A bookmark is about a twenty-fifth of it.
     static constexpr std::size_t kChapterBytes = std::size_t{2} << 20;
 
-    /// The file is made when the first bookmark is saved.
-    explicit BookmarkWriter(std::string path) : path_(std::move(path)) {}
+    BookmarkWriter(std::shared_ptr<BookmarkFile> file, std::size_t section,
+                   std::unique_ptr<GzipInflater::Bookmark> start);
 
-    void extend_chapter(std::size_t text_bytes) { in_chapter_ += text_bytes; }
-    void end_chapter(std::unique_ptr<GzipInflater::Bookmark> bookmark);
-    /// Writes the bookmarks of the chapters that have ended since the last call.
+    void extend_chapter(GzipInflater::Tally text) { open_.head.text += text; }
+    bool is_chapter_full() const { return open_.head.text.size >= kChapterBytes; }
+    /// `next` is where the next one starts, or null after the last.
+    void end_chapter(std::unique_ptr<GzipInflater::Bookmark> next);
+    /// Writes the chapters that have ended since the last call.
     void save();
 
     /// GzipInflater::read(), which does all of the above, and closes the file at the end.
@@ -32,14 +58,14 @@ public:
 
 private:
     struct Chapter {
-        std::uint64_t text_bytes;
-        std::unique_ptr<GzipInflater::Bookmark> end;
+        ChapterHead head;
+        std::unique_ptr<GzipInflater::Bookmark> start;
     };
 
-    std::string path_;
-    std::optional<OutputFile> file_;
-    std::uint64_t in_chapter_ = 0;
+    std::shared_ptr<BookmarkFile> file_;
+    Chapter open_;
     std::vector<Chapter> unsaved_;
+    bool is_first_chapter_ = true;
 };
 
 class BookmarkFollower {
@@ -49,19 +75,23 @@ public:
                      std::size_t round_bytes);
 
     /// The next chapters, which last until the next call, and none at the end.
-    /// Throws InputError if a chapter does not end as its bookmark says.
+    /// Throws InputError if a chapter has another checksum than it had.
     std::vector<std::string_view> next_round();
 
 private:
-    std::size_t size_of(std::size_t chapter) const { return starts_[chapter + 1] - starts_[chapter]; }
-    std::size_t chapter_count() const { return starts_.size() - 1; }
+    struct Chapter {
+        ChapterHead head;
+        std::uint64_t bookmark_offset;
+    };
+
     std::size_t end_of_round() const;
-    void inflate(std::size_t chapter, char* text) const;
+    void inflate(const Chapter& chapter, char* text) const;
 
     std::string bookmarks_;
     std::string gzip_path_;
     GzipInflater::ReadAt read_at_;
     std::size_t round_bytes_;
+    std::vector<Chapter> chapters_;
     std::vector<std::uint64_t> starts_{0};  ///< Of each chapter in the text, and its end.
     std::size_t next_chapter_ = 0;
     LargeArray<char> text_;

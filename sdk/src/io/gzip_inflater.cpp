@@ -1,5 +1,7 @@
 #include "gzip_inflater.hpp"
 
+#include <zlib.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -7,6 +9,11 @@
 #include "magloom/error.hpp"
 
 namespace magloom {
+
+void GzipInflater::Tally::operator+=(Tally next) {
+    checksum = crc32_combine(checksum, next.checksum, next.size);
+    size += next.size;
+}
 
 GzipInflater::GzipInflater(std::string path, ReadAt read_at)
     : path_(std::move(path)), read_at_(std::move(read_at)), input_(std::size_t{1} << 18) {
@@ -29,11 +36,6 @@ GzipInflater::GzipInflater(std::string path, ReadAt read_at, const Block& start)
     state_.crc = start.member.checksum;
     state_.total_out = start.member.size;
     in_member_ = true;
-}
-
-void GzipInflater::Bookmark::set_member(Tally member) {
-    state.crc = member.checksum;
-    state.total_out = member.size;
 }
 
 std::unique_ptr<GzipInflater::Bookmark> GzipInflater::bookmark() const {
@@ -70,7 +72,7 @@ bool GzipInflater::start_member() {
     return in_member_ = true;
 }
 
-std::size_t GzipInflater::step(char* buffer, std::size_t size, bool checks_trailer) {
+std::size_t GzipInflater::step(char* buffer, std::size_t size, Trailer trailer) {
     if (state_.avail_in == 0) top_up();
     const bool starved = state_.avail_in == 0;
     const auto room = static_cast<std::uint32_t>(std::min<std::size_t>(size, 1U << 30));
@@ -78,7 +80,7 @@ std::size_t GzipInflater::step(char* buffer, std::size_t size, bool checks_trail
     state_.avail_out = room;
     const int status = isal_inflate(&state_);
     if (status != ISAL_DECOMP_OK &&
-        (checks_trailer || status != ISAL_INCORRECT_CHECKSUM || state_.block_state != ISAL_BLOCK_FINISH)) {
+        (trailer == Trailer::checked || status != ISAL_INCORRECT_CHECKSUM || state_.block_state != ISAL_BLOCK_FINISH)) {
         throw InputError("{}: the gzip data is damaged", path_);
     }
     in_member_ = state_.block_state != ISAL_BLOCK_FINISH;
@@ -88,16 +90,20 @@ std::size_t GzipInflater::step(char* buffer, std::size_t size, bool checks_trail
 
 std::size_t GzipInflater::read(char* buffer, std::size_t size) {
     std::size_t filled = 0;
-    while (filled < size && (in_member_ || start_member())) filled += step(buffer + filled, size - filled, true);
+    while (filled < size && (in_member_ || start_member())) {
+        filled += step(buffer + filled, size - filled, Trailer::checked);
+    }
     return filled;
 }
 
-GzipInflater::Piece GzipInflater::read_unchecked(char* buffer, std::size_t size) {
+GzipInflater::Piece GzipInflater::read_piece(char* buffer, std::size_t size, Trailer trailer) {
     if (!in_member_ && !start_member()) return {};
-    state_.crc = 0;
+    Tally before{state_.crc, 0};
     std::uint32_t filled = 0;
-    while (filled < size && in_member_) filled += step(buffer + filled, size - filled, false);
-    return {{state_.crc, filled}, !in_member_};
+    while (filled < size && in_member_) filled += step(buffer + filled, size - filled, trailer);
+    // Checksums are linear, so what the text before adds to the member's can be taken out again.
+    before += {0, filled};
+    return {{state_.crc ^ before.checksum, filled}, !in_member_};
 }
 
 }  // namespace magloom

@@ -22,6 +22,8 @@ public:
         std::uint32_t checksum = 0;
         std::uint32_t size = 0;  ///< Modulo 4 GiB.
         bool operator==(const Tally&) const = default;
+        /// Becomes that of both texts in a row.
+        void operator+=(Tally next);
     };
 
     static constexpr std::uint64_t kEndOfFile = UINT64_MAX;
@@ -42,8 +44,9 @@ public:
         Tally tally;
         bool ends_member;
     };
-    /// Like read(), but stops after a member's trailer, and leaves it to the caller to check. `size` is below 4 GiB.
-    Piece read_unchecked(char* buffer, std::size_t size);
+    enum class Trailer : bool { unchecked, checked };
+    /// Like read(), but stops after a member's trailer. `size` is below 4 GiB.
+    Piece read_piece(char* buffer, std::size_t size, Trailer trailer);
 
     /// Of the first byte of the file that is not used yet.
     std::uint64_t offset() const { return taken_ - state_.avail_in; }
@@ -53,20 +56,15 @@ public:
         std::uint64_t offset;
         bool in_member;
         inflate_state state;
-
-        /// For one that was taken during read_unchecked().
-        void set_member(Tally member);
     };
     std::unique_ptr<Bookmark> bookmark() const;
     /// Call it before read().
     void resume(const Bookmark& bookmark);
-    /// Of the last member's text so far.
-    std::uint32_t checksum() const { return state_.crc; }
 
 private:
     void top_up();
     bool start_member();
-    std::size_t step(char* buffer, std::size_t size, bool checks_trailer);
+    std::size_t step(char* buffer, std::size_t size, Trailer trailer);
 
     std::string path_;
     ReadAt read_at_;

@@ -29,6 +29,10 @@ GzipReader::~GzipReader() {
 }
 
 void GzipReader::start() {
+    if (bookmarks_to_leave_) {
+        writer_.emplace(std::make_shared<BookmarkFile>(*bookmarks_to_leave_), 0,
+                        std::make_unique<GzipInflater>(path_, read_file_)->bookmark());
+    }
     is_counted_ = file_size_ >= sizes_.least_file;
     if (!is_counted_) {
         inflater_.emplace(path_, read_file_);

@@ -27,8 +27,10 @@ public:
     ~GzipReader();
 
     /// Call either before read(), with the file that holds the bookmarks.
-    void leave_bookmarks(std::string path) { writer_.emplace(std::move(path)); }
+    void leave_bookmarks(std::string path) { bookmarks_to_leave_ = std::move(path); }
     void follow_bookmarks(std::string path) { follower_.emplace(std::move(path), path_, read_file_, sizes_.round); }
+
+    const std::optional<std::string>& bookmarks_to_leave() const { return bookmarks_to_leave_; }
 
     /// InputFile::read().
     std::size_t read(char* buffer, std::size_t size);
@@ -48,6 +50,7 @@ private:
     std::uint64_t file_size_;
     Sizes sizes_;
     bool is_counted_ = false;
+    std::optional<std::string> bookmarks_to_leave_;
     std::optional<BookmarkWriter> writer_;
     // One of these three reads.
     std::optional<BookmarkFollower> follower_;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gzip_bookmarks.hpp"
-#include "gzip_inflater.hpp"
+#include "gzip_span.hpp"
 #include "magloom/large_array.hpp"
 
 namespace magloom {
@@ -44,10 +44,8 @@ public:
     double expansion() const { return static_cast<double>(size_ + 1) / static_cast<double>(compressed_size_ + 1); }
 
 private:
-    struct Piece {
+    struct Piece : GzipSpan::Piece {
         std::size_t begin;
-        GzipInflater::Tally tally;
-        std::optional<GzipInflater::Tally> trailer;        ///< Of the member that it ends.
         std::unique_ptr<GzipInflater::Bookmark> bookmark;  ///< At its end.
     };
 

@@ -97,8 +97,7 @@ std::vector<std::string_view> GzipStretchReader::next_round(std::optional<Bookma
         rest_ = {seams[i + 1], std::move(windows[i + 1]), *member};
         if (!writer) continue;
         stretches_[i].leave_bookmarks(*writer);
-        // At the start of a member, the checksum is not yet that of the text before.
-        if (member->size > 0) writer->end_chapter(std::make_unique<GzipInflater>("", read_at_, rest_)->bookmark());
+        writer->end_chapter(std::make_unique<GzipInflater>("", read_at_, rest_)->bookmark());
     }
     has_stopped_ = confirmed < succeeded.size() || rest_.bit == GzipInflater::kEndOfFile;
     expansion_ = stretches_[0].expansion();

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <functional>
 
 #include "input_state.hpp"
 #include "magloom/error.hpp"
@@ -65,6 +66,7 @@ std::size_t InputFile::State::read_blocks(char* buffer, std::size_t size) {
 
 std::size_t InputFile::read(char* buffer, std::size_t size) {
     State& state = *state_;
+    if (state.section) return state.section->read(buffer, size);
     if (state.format.compression == bgzf) return state.read_blocks(buffer, size);
     return state.gzip ? state.gzip->read(buffer, size) : state.read_raw(buffer, size);
 }
@@ -74,6 +76,12 @@ std::optional<std::string> InputFile::State::bookmark_path(const std::string& fo
     if (!gzip || is_stream(path) || fstat(descriptor, &file) != 0) return {};
     return fmt::format("{}/bookmarks-{:x}-{:x}-{:x}-{:x}.{:x}", folder, file.st_dev, file.st_ino, file.st_size,
                        file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+}
+
+std::unique_ptr<Sections> InputFile::State::sections() const {
+    const GzipInflater::ReadAt read_file = std::bind_front(&State::read_at, this);
+    if (gzip) return gzip_sections(read_file, gzip->bookmarks_to_leave());
+    return format.compression == no_compression ? plain_sections(read_file) : nullptr;
 }
 
 void InputFile::leave_bookmarks(const std::string& folder) {
@@ -87,7 +95,7 @@ void InputFile::follow_bookmarks(const std::string& folder) {
 }
 
 std::uint64_t InputFile::plain_size() const {
-    return state_->format.compression == no_compression ? stored_size(state_->path) : 0;
+    return state_->format.compression == no_compression && !state_->section ? stored_size(state_->path) : 0;
 }
 
 std::size_t InputFile::read_at(std::uint64_t offset, char* buffer, std::size_t size) const {
@@ -119,6 +127,7 @@ bool InputFile::holds_alignments() const {
 }
 
 std::uint64_t InputFile::position() const {
+    if (state_->section) return state_->section->position();
     const std::uint64_t in_order = std::max<off_t>(0, lseek(state_->descriptor, 0, SEEK_CUR));
     return state_->gzip ? std::max(in_order, state_->gzip->position()) : in_order;
 }
@@ -128,9 +137,7 @@ void fit_reading_to(std::uint64_t memory_limit) {
     gzip_sizes.round = std::min(GzipReader::Sizes{}.round, memory_limit / 16);
 }
 
-void refuse_reading(const std::string& path) {
-    throw InputError("{}: cannot be read: {}", path, std::strerror(errno));
-}
+void refuse_reading(const std::string& path) { throw InputError("{}: cannot be read: {}", path, std::strerror(errno)); }
 
 std::uint64_t stored_size(const std::string& path) {
     struct stat status{};

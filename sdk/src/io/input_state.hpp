@@ -10,6 +10,7 @@
 
 #include "gzip_reader.hpp"
 #include "magloom/io/input_file.hpp"
+#include "sections.hpp"
 
 namespace magloom {
 
@@ -25,6 +26,8 @@ struct InputFile::State {
     /// Where the bookmarks of the file as it is now belong. Nothing unless it is a stored file of plain gzip.
     std::optional<std::string> bookmark_path(const std::string& folder) const;
     std::size_t read_blocks(char* buffer, std::size_t size);
+    /// Null for bgzip. The file must be a stored one.
+    std::unique_ptr<Sections> sections() const;
 
     std::string path;
     int descriptor = -1;  ///< Owned by whichever handle is open.
@@ -32,6 +35,7 @@ struct InputFile::State {
     std::unique_ptr<hFILE, Close> raw;
     std::unique_ptr<BGZF, Close> blocks;
     std::unique_ptr<GzipReader> gzip;
+    std::unique_ptr<SectionText> section;  ///< Takes the place of all the above but the path.
 };
 
 }  // namespace magloom

@@ -31,7 +31,8 @@ void transfer(Call call, const Descriptor& file, Byte* data, std::size_t size, s
 ScratchFile::ScratchFile(std::string directory) : directory_(std::move(directory)) {
     std::string name = directory_ + "/spill-XXXXXX";
     descriptor_ = Descriptor(mkstemp(name.data()));
-    if (!descriptor_.is_open()) throw InputError("{}: cannot make a temporary file: {}", directory_, std::strerror(errno));
+    if (!descriptor_.is_open())
+        throw InputError("{}: cannot make a temporary file: {}", directory_, std::strerror(errno));
     unlink(name.c_str());
 }
 

@@ -19,7 +19,11 @@ public:
     virtual std::uint64_t position() const { return file().position(); }
 };
 
-std::unique_ptr<SequenceReader::Format> open_fastx(InputFile file);
+/// A section of a file ends with the first letter of the next section's first record. If its own records do not lead
+/// up to that letter, the cut was wrong.
+enum class TextEnd : bool { file, next_record };
+
+std::unique_ptr<SequenceReader::Format> open_fastx(InputFile file, TextEnd end);
 std::unique_ptr<SequenceReader::Format> open_alignment_sequences(InputFile file);
 
 /// Throws InputError("FILE, record N (NAME): CAUSE").

@@ -62,8 +62,11 @@ BaseTally RecordBatch::pack(std::size_t record, PackedBatch& packed) const {
 SequenceReader::SequenceReader(const std::string& path) : SequenceReader(InputFile(path)) {}
 
 SequenceReader::SequenceReader(InputFile file) {
-    format_ = file.holds_alignments() ? open_alignment_sequences(std::move(file)) : open_fastx(std::move(file));
+    format_ = file.holds_alignments() ? open_alignment_sequences(std::move(file))
+                                      : open_fastx(std::move(file), TextEnd::file);
 }
+
+SequenceReader::SequenceReader(std::unique_ptr<Format> format) : format_(std::move(format)) {}
 
 SequenceReader::~SequenceReader() = default;
 

@@ -60,7 +60,7 @@ TEST_CASE("gzip gives the same text from its bookmarks, wherever its members end
     const auto gives_text = [&](auto use) { return read_all(path, use, scratch.path()) == text; };
     CHECK(gives_text(&InputFile::follow_bookmarks));
     with_threads(2, [&] { CHECK(gives_text(&InputFile::leave_bookmarks)); });
-    CHECK(fs::is_empty(scratch.path()) == (size <= kChapter));
+    CHECK(fs::is_empty(scratch.path()) == (size < kChapter));
     for (const unsigned threads : {1, 3})
         with_threads(threads, [&] { CHECK(gives_text(&InputFile::follow_bookmarks)); });
 }

@@ -1,12 +1,10 @@
 #include "io/gzip_reader.hpp"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include <array>
 #include <deque>
 #include <set>
 
+#include "gzip_members.hpp"
 #include "io/gzip_blocks.hpp"
 #include "magloom/error.hpp"
 #include "magloom/io/sequence_reader.hpp"
@@ -15,11 +13,11 @@
 #include "support/fixtures.hpp"
 
 using namespace magloom;
+using test::member, test::members;
 
 namespace {
 
 constexpr GzipReader::Sizes kSmall{.least_file = 1, .least_stretch = 100'000, .round = 1'200'000};
-constexpr int kWithGzipHeader = 16 + MAX_WBITS;
 
 GzipInflater::ReadAt reader_of(std::string_view file) {
     return [file](std::uint64_t offset, char* buffer, std::size_t size) {
@@ -45,36 +43,11 @@ std::string noise(std::size_t size) {
     return text;
 }
 
-std::string member(std::string_view text, int level = 1, int strategy = Z_DEFAULT_STRATEGY) {
-    constexpr int kSmallBlocks = 6;
-    z_stream stream{};
-    REQUIRE(deflateInit2(&stream, level, Z_DEFLATED, kWithGzipHeader, kSmallBlocks, strategy) == Z_OK);
-    std::string file(deflateBound(&stream, text.size()), 0);
-    stream.next_in = reinterpret_cast<const Bytef*>(text.data());
-    stream.avail_in = text.size();
-    stream.next_out = reinterpret_cast<Bytef*>(file.data());
-    stream.avail_out = file.size();
-    REQUIRE(deflate(&stream, Z_FINISH) == Z_STREAM_END);
-    file.resize(stream.total_out);
-    deflateEnd(&stream);
-    return file;
-}
-
-std::string members(std::string_view text, std::size_t most) {
-    Random random(3);
-    std::string file;
-    for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
-        size = std::min<std::size_t>(text.size(), random.below(4) == 0 ? 0 : random.below(most));
-        file += member(text.substr(0, size)) + std::string(random.below(2), 0);
-    }
-    return file;
-}
-
 /// The bit at which each block starts, as zlib finds them in order.
 std::set<std::uint64_t> true_blocks(std::string_view file, std::string text) {
     z_stream stream{};
-    REQUIRE(inflateInit2(&stream, kWithGzipHeader) == Z_OK);
-    stream.next_in = reinterpret_cast<const Bytef*>(file.data());
+    REQUIRE(inflateInit2(&stream, test::kWithGzipHeader) == Z_OK);
+    stream.next_in = test::zlib_input(file);
     stream.avail_in = file.size();
     stream.next_out = reinterpret_cast<Bytef*>(text.data());
     stream.avail_out = text.size();

@@ -43,6 +43,7 @@ public:
 private:
     friend class AlignmentFile;
     friend class LineReader;
+    friend class SequenceSections;
     struct State;
     explicit InputFile(std::unique_ptr<State> state);
     std::unique_ptr<State> state_;

@@ -58,6 +58,9 @@ public:
     class Format;
 
 private:
+    friend class SequenceSections;
+    explicit SequenceReader(std::unique_ptr<Format> format);
+
     std::unique_ptr<Format> format_;
     std::uint64_t records_ = 0;
 };
