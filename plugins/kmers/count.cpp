@@ -16,26 +16,32 @@ namespace {
 /// slice of the table that fits a core's cache, and a slice is fetched only when a long queue waits for it.
 ///
 /// A queue is a row of chunks. Each thread fills a chunk of its own for every slice, and swaps it for an empty one of
-/// the queue when it is full. Memory is fixed however skewed the k-mers are, and threads never wait for a common step.
+/// the queue when it is full. The thread that fills a queue swaps the whole row for a spare one, so that no other waits
+/// while it counts. Memory is fixed however skewed the k-mers are.
+///
+/// Until the end, a slice holds the low bytes of its counts, and then their high bytes. Only the first half is fetched.
 class SlicedCounter {
 public:
     static constexpr std::size_t kChunk = 2048;  // Slots. A chunk is 8 KiB, and aligned to that.
 
-    /// A slice has at most 1 MiB, and even a small table has 256 slices for threads to share. k is at least 5.
-    static unsigned slice_bits(unsigned k) { return std::min(2 * k - 1 - 8, 19U); }
+    /// At most 1 MiB of a slice is fetched, and even a small table has 256 slices for threads to share. k is at
+    /// least 5.
+    static unsigned slice_bits(unsigned k) { return std::min(2 * k - 1 - 8, 20U); }
     static std::size_t slice_count(unsigned k) { return slot_count(k) >> slice_bits(k); }
 
     SlicedCounter(unsigned k, std::size_t queue_length)
         : slice_bits_(slice_bits(k)),
           table_(slot_count(k)),
           queues_(slice_count(k)),
-          chunks_(queues_.size() * (queue_length + worker_count()) * kChunk + kAhead) {
+          chunks_(((queues_.size() + worker_count()) * queue_length + worker_count() * queues_.size()) * kChunk +
+                  kAhead) {
         table_.claim();
         std::uint32_t* next = chunks_.data();
-        const auto take_chunks = [&](std::vector<std::uint32_t*>& chunks, std::size_t count) {
+        const auto take_chunks = [&](Chunks& chunks, std::size_t count) {
             while (chunks.size() < count) chunks.push_back(std::exchange(next, next + kChunk));
         };
         cursors_.for_each([&](auto& cursors) { take_chunks(cursors, queues_.size()); });
+        spare_rows_.for_each([&](auto& row) { take_chunks(row, queue_length); });
         for (Queue& queue : queues_) take_chunks(queue.chunks, queue_length);
     }
 
@@ -50,10 +56,12 @@ public:
     }
 
     LargeArray<std::uint16_t> finish() {
+        PerWorker<std::vector<std::uint8_t>> copies;
         parallel_for(queues_.size(), [&](std::size_t slice) {
-            drain(slice);
+            drain(slice, std::span(queues_[slice].chunks).first(queues_[slice].full));
             cursors_.for_each(
-                [&](auto& cursors) { increment({cursors[slice] - filled(cursors[slice]), cursors[slice]}); });
+                [&](auto& cursors) { increment(slice, {cursors[slice] - filled(cursors[slice]), cursors[slice]}); });
+            join_bytes(slice, copies.local());
         });
         return std::move(table_);
     }
@@ -65,10 +73,12 @@ private:
     /// A chunk is fetched so many slots ahead of its cursor.
     static constexpr std::size_t kAhead = 4;
 
+    using Chunks = std::vector<std::uint32_t*>;
     struct alignas(64) Queue {
-        std::mutex mutex;  ///< Guards the slice too.
-        std::vector<std::uint32_t*> chunks;
+        std::mutex mutex;
+        Chunks chunks;
         std::size_t full = 0;
+        std::mutex slice_mutex;
     };
 
     static std::size_t filled(const std::uint32_t* cursor) {
@@ -107,27 +117,35 @@ private:
 
     [[gnu::noinline]] std::uint32_t* hand_in(std::size_t slice, std::uint32_t* chunk) {
         Queue& queue = queues_[slice];
-        const std::lock_guard lock(queue.mutex);
+        std::unique_lock lock(queue.mutex);
         std::swap(chunk, queue.chunks[queue.full++]);
-        if (queue.full == queue.chunks.size()) drain(slice);
+        if (queue.full < queue.chunks.size()) return chunk;
+        Chunks& row = spare_rows_.local();
+        row.swap(queue.chunks);
+        queue.full = 0;
+        lock.unlock();
+        drain(slice, row);
         return chunk;
     }
 
-    void drain(std::size_t slice) {
-        constexpr std::size_t kLine = 64 / sizeof(std::uint16_t);
-        Queue& queue = queues_[slice];
+    void drain(std::size_t slice, std::span<std::uint32_t* const> chunks) {
+        constexpr std::size_t kLine = 64;
+        const std::scoped_lock lock(queues_[slice].slice_mutex);
         // In order, memory streams several times as fast as at random. Prefetch hints this dense would be dropped.
-        volatile std::uint16_t* const table = table_.data();
-        const std::size_t end = (slice + 1) << slice_bits_;
-        for (std::size_t slot = slice << slice_bits_; slot < end; slot += kLine) table[slot] = table[slot];
-        for (std::size_t i = 0; i < queue.full; ++i)
-            increment({queue.chunks[i], kChunk}, queue.chunks[(i + 1) % queue.full]);
-        queue.full = 0;
+        volatile std::uint8_t* const low = low_bytes(slice);
+        for (std::size_t i = 0, end = slice_size(); i < end; i += kLine) low[i] = low[i];
+        for (std::size_t i = 0; i < chunks.size(); ++i)
+            increment(slice, {chunks[i], kChunk}, chunks[(i + 1) % chunks.size()]);
     }
 
-    void increment(std::span<const std::uint32_t> slots, const std::uint32_t* upcoming = nullptr) {
-        std::uint16_t* const table = table_.data();
-        const auto count = [table](std::uint32_t slot) { table[slot] += table[slot] != KmerCounts::kMost ? 1 : 0; };
+    void increment(std::size_t slice, std::span<const std::uint32_t> slots, const std::uint32_t* upcoming = nullptr) {
+        std::uint8_t* const low = low_bytes(slice) - slice * slice_size();  // By slot.
+        std::uint8_t* const high = low + slice_size();
+        const auto count = [low, high](std::uint32_t slot) {
+            static_assert(KmerCounts::kMost == UINT16_MAX);
+            if (++low[slot] == 0 && ++high[slot] == 0) [[unlikely]]
+                low[slot] = high[slot] = UINT8_MAX;
+        };
         // Through a volatile pointer, or the compiler would put each load back beside its store.
         const volatile std::uint32_t* const source = slots.data();
         std::size_t done = 0;
@@ -140,11 +158,24 @@ private:
         std::ranges::for_each(slots.subspan(done), count);
     }
 
+    void join_bytes(std::size_t slice, std::vector<std::uint8_t>& copy) {
+        const std::size_t size = slice_size();
+        copy.assign(low_bytes(slice), low_bytes(slice) + 2 * size);
+        std::uint16_t* const counts = &table_[slice * size];
+        for (std::size_t i = 0; i < size; ++i) counts[i] = static_cast<std::uint16_t>(copy[i] | copy[size + i] << 8);
+    }
+
+    std::size_t slice_size() const { return std::size_t{1} << slice_bits_; }
+    std::uint8_t* low_bytes(std::size_t slice) {
+        return reinterpret_cast<std::uint8_t*>(&table_[slice * slice_size()]);
+    }
+
     unsigned slice_bits_;
     LargeArray<std::uint16_t> table_;
     std::vector<Queue> queues_;
     LargeArray<std::uint32_t> chunks_;
-    PerWorker<std::vector<std::uint32_t*>> cursors_;
+    PerWorker<Chunks> cursors_;
+    PerWorker<Chunks> spare_rows_;
 };
 
 KmerCounts count_few(const Reads& reads, unsigned k) {
@@ -172,7 +203,7 @@ KmerCounts count_kmers(const Reads& reads, unsigned k, std::uint64_t memory_limi
     const std::uint64_t row = SlicedCounter::slice_count(k) * SlicedCounter::kChunk;
     const std::uint64_t affordable = (memory_limit - table_bytes) / 2 / (row * sizeof(std::uint32_t));
     const std::uint64_t useful = std::min(reads.known_bases() / 4, table_bytes / sizeof(std::uint32_t)) / row;
-    SlicedCounter counter(k, std::clamp<std::uint64_t>(std::min(useful, affordable), 4, 48));
+    SlicedCounter counter(k, std::clamp<std::uint64_t>(std::min(useful, affordable), 4, 96));
 
     if (progress) progress->start_progress("counting k-mers", reads.known_bases());
     reads.for_each_batch([&](std::size_t index, const PackedBatch& batch) {

@@ -75,6 +75,12 @@ TEST_CASE("a range of slots includes its start and not its end") {
     CHECK(visited({7, occurrences}) == std::vector<std::uint32_t>{10, 11});
 }
 
+TEST_CASE("counts are right on both sides of each carry") {
+    const std::size_t times = GENERATE(255, 256, 257, 512, 65'280, 65'534, 65'535, 65'536, 65'537, 131'072);
+    const Counts expected{{"AAAAA", std::min<std::size_t>(times, KmerCounts::kMost)}};
+    CHECK(listed(kmers::count_kmers(Reads::from_strings({std::string(times + 4, 'A')}), 5, 1 << 30)) == expected);
+}
+
 TEST_CASE("counters saturate, and lose nothing when all threads meet in one slice") {
     const unsigned k = GENERATE(7, 11, 15);
     std::vector<std::string> sequences(60, std::string(50'000, 'A'));
