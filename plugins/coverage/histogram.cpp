@@ -113,12 +113,10 @@ unsigned fitting_width(const Reads& reads, const KmerCounts& counts, unsigned ba
     constexpr unsigned kStride = 16;
     std::vector<std::uint16_t> peaks(std::min(kReadsSampled, reads.size()));
     parallel_chunks(peaks.size(), 50, [&](std::size_t begin, std::size_t end) {
-        PackedBatch buffer;
+        ReadCursor cursor(reads);
         Lookup lookup;
         for (std::size_t i = begin; i < end; ++i) {
-            const std::size_t item = i * reads.size() / peaks.size();
-            const PackedBatch& batch = reads.load(reads.batch_of(item), buffer);
-            lookup.add(batch[item - batch.first], counts.k(), kStride);
+            lookup.add(cursor[i * reads.size() / peaks.size()], counts.k(), kStride);
         }
         lookup.fetch(counts);
         for (std::size_t i = begin; i < end; ++i) peaks[i] = SortedSample(lookup.counts_of(i - begin)).high();

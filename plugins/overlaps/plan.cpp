@@ -31,13 +31,11 @@ using ProbeParts = std::array<std::vector<std::uint64_t>, kParts>;
 ProbeParts probe_slice(const Reads& reads, unsigned slice) {
     ProbeParts parts;
     Sketcher sketcher;
-    PackedBatch buffer;
-    const PackedBatch* batch = nullptr;
+    ReadCursor cursor(reads);
     std::uint64_t bases = 0;
     const std::size_t end = reads.size() * (slice + 1) / kSlices;
     for (std::size_t item = reads.size() * slice / kSlices; item < end && bases < kBasesPerSlice; ++item) {
-        if (batch == nullptr || item >= batch->first + batch->size()) batch = &reads.load(reads.batch_of(item), buffer);
-        sketcher.load((*batch)[item - batch->first], kBasesPerSlice);
+        sketcher.load(cursor[item], kBasesPerSlice);
         const PackedSequence read = sketcher.collapsed();
         bases += read.length;
         for (const Seed& seed : sketcher.seeds({.k = kSharedBases, .density = 1.0 / 16})) {

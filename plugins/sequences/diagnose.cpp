@@ -42,13 +42,13 @@ bool share_one_locus(const Reads& reads) {
     constexpr std::uint32_t kAdapterRoom = 150;
     constexpr std::size_t kSampled = 200;
     std::vector<std::uint64_t> kmers;
-    std::size_t sampled = 0;
-    PackedBatch buffer;
-    const PackedBatch& batch = reads.load(reads.batch_of(reads.size() / 2), buffer);
-    for (std::size_t i = 0; i < batch.size() && sampled < kSampled; ++i, ++sampled) {
+    const std::size_t sampled = std::min(kSampled, reads.size());
+    ReadCursor cursor(reads);
+    for (std::size_t i = 0; i < sampled; ++i) {
+        const PackedSequence read = cursor[(reads.size() - sampled) / 2 + i];
         const auto first = static_cast<std::ptrdiff_t>(kmers.size());
-        for_each_kmer(batch[i], kSize, [&](std::uint64_t forward, std::uint64_t reverse, std::uint32_t position) {
-            if (position >= kAdapterRoom && position + kAdapterRoom < batch[i].length)
+        for_each_kmer(read, kSize, [&](std::uint64_t forward, std::uint64_t reverse, std::uint32_t position) {
+            if (position >= kAdapterRoom && position + kAdapterRoom < read.length)
                 kmers.push_back(std::min(forward, reverse));
         });
         std::sort(kmers.begin() + first, kmers.end());

@@ -172,9 +172,11 @@ private:
     std::atomic<std::uint64_t> progress_ = 0;
 };
 
-/// Rounded up, so that a file that is larger than the others is not left to finish alone.
-std::size_t share_of_threads(std::uint64_t size, std::uint64_t total_size) {
-    return size == 0 ? 1 : (worker_count() * size - 1) / std::max(size, total_size) + 1;
+/// By size, or an even share for a pipe. Rounding up keeps a file that is larger than the others from finishing alone.
+std::size_t share_of_threads(const std::string& path, std::uint64_t total_size, std::size_t file_count) {
+    const std::uint64_t size = stored_size(path);
+    return size == 0 ? (worker_count() - 1) / file_count + 1
+                     : (worker_count() * size - 1) / std::max(size, total_size) + 1;
 }
 
 void append(LoadedFile file, const std::string& path, std::size_t most, Loaded& loaded) {
@@ -216,8 +218,7 @@ Loaded load_sequences(const Paths& files, const LoadOptions& options, Context& c
     std::vector<LoadedFile> parts(files.files.size());
     parallel_for(parts.size(), [&](std::size_t file) {
         const std::string& path = files.files[file];
-        const std::size_t threads = is_stream(path) ? (worker_count() + parts.size() - 1) / parts.size()
-                                                    : share_of_threads(stored_size(path), total_size);
+        const std::size_t threads = share_of_threads(path, total_size, parts.size());
         parts[file] = FileLoader(path, options, loaded.reads, context).load(file, threads);
     });
 

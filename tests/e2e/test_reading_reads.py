@@ -64,6 +64,24 @@ def test_every_format_gives_the_same_bytes(pipeline, saved, clean, tmp_path, for
     assert results(tmp_path) == clean
 
 
+@pytest.mark.parametrize("form", ["gzip", "plain", "misleading"])
+def test_a_file_that_is_read_in_sections_gives_the_same_bytes(pipeline, tmp_path, form):
+    chance = random.Random(1)
+    letters = "ACGT", [chr(code) for code in range(33, 93)]
+    reads = [("r", *("".join(chance.choices(kind, k=20_000)) for kind in letters)) for _ in range(40)]
+    text = fastq(reads)
+    if form == "misleading":  # Wrapped qualities that look like records, so that the cuts prove wrong.
+        text = b"@r\n" + b"ACGT" * 2000 + b"\n+\n" + b"@II\nAC\n+\nII\n" * 1000
+        reads = [("r", "ACGT" * 2000, "@IIAC+II" * 1000)]
+    piece = gzip.compress(text, 1) if form == "gzip" else text
+    copies = 18_000_000 // len(piece)
+    (tmp_path / "reads").write_bytes(piece * copies)
+    for threads in (1, 2):
+        run(pipeline, "--reads", tmp_path / "reads", "-o", tmp_path / f"{threads}", "-t", threads)
+    assert [read[1:] for read in records(tmp_path / "2/bins/bin_001.fastq")] == [read[1:] for read in reads] * copies
+    assert results(tmp_path / "2") == results(tmp_path / "1")
+
+
 def test_several_files_are_read_in_the_order_given(pipeline, saved, clean, tmp_path):
     reads = records(saved / "plain")
     parts = [tmp_path / f"{9 - i}.fq" for i in range(5)]

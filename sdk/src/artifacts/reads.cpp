@@ -100,4 +100,10 @@ void Reads::for_each_batch(const std::function<void(std::size_t, const PackedBat
     parallel_for(batch_count(), [&](std::size_t index) { visit(index, load(index, buffers.local())); });
 }
 
+PackedSequence ReadCursor::operator[](std::size_t item) {
+    if (batch_ == nullptr || item - batch_->first >= batch_->size())
+        batch_ = &reads_.load(reads_.batch_of(item), buffer_);
+    return (*batch_)[item - batch_->first];
+}
+
 }  // namespace magloom

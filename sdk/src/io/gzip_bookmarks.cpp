@@ -1,5 +1,7 @@
 #include "gzip_bookmarks.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
@@ -35,6 +37,10 @@ void read_saved(std::ifstream& file, const std::string& path, std::uint64_t offs
 BookmarkFile::BookmarkFile(std::string path)
     : path_(std::move(path)), draft_path_(fmt::format("{}-draft-{}", path_, bookmark_drafts++)) {}
 
+BookmarkFile::~BookmarkFile() {
+    if (draft_) unlink(draft_path_.c_str());
+}
+
 void BookmarkFile::add(const ChapterHead& head, const Bookmark& start) {
     const std::scoped_lock lock(mutex_);
     if (!draft_) draft_.emplace(draft_path_);
@@ -45,8 +51,10 @@ void BookmarkFile::add(const ChapterHead& head, const Bookmark& start) {
 void BookmarkFile::close() {
     if (!draft_) return;
     draft_->close();
+    std::error_code error;
+    std::filesystem::rename(draft_path_, path_, error);
+    if (error) throw InputError("{}: cannot be written: {}", path_, error.message());
     draft_.reset();
-    std::filesystem::rename(draft_path_, path_);
 }
 
 BookmarkWriter::BookmarkWriter(std::shared_ptr<BookmarkFile> file, std::size_t section, std::unique_ptr<Bookmark> start)
@@ -62,20 +70,28 @@ void BookmarkWriter::save() {
     for (const auto& [head, start] : std::exchange(unsaved_, {})) file_->add(head, *start);
 }
 
+void BookmarkWriter::note(GzipInflater::Tally text, const std::function<std::unique_ptr<Bookmark>()>& bookmark) {
+    extend_chapter(text);
+    if (auto next = open_.head.text.size >= kChapterBytes ? bookmark() : nullptr) end_chapter(std::move(next));
+    save();
+}
+
+void BookmarkWriter::finish() {
+    end_chapter(nullptr);
+    save();
+}
+
 std::size_t BookmarkWriter::read(GzipInflater& inflater, char* buffer, std::size_t size) {
     for (std::size_t filled = 0; filled < size;) {
-        save();
         const auto [text, ends_member] = inflater.read_piece(buffer + filled, std::min(size - filled, kChapterBytes),
                                                              GzipInflater::Trailer::checked);
         if (text.size == 0 && !ends_member) {
-            if (!is_first_chapter_) end_chapter(nullptr);  // A text of one chapter has no use for bookmarks.
-            save();
+            if (!is_first_chapter_) finish();  // A text of one chapter has no use for bookmarks.
             file_->close();
             return filled;
         }
         filled += text.size;
-        extend_chapter(text);
-        if (is_chapter_full()) end_chapter(inflater.bookmark());
+        note(text, [&] { return inflater.bookmark(); });
     }
     return size;
 }

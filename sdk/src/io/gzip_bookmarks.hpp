@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -24,6 +25,7 @@ struct ChapterHead {
 class BookmarkFile {
 public:
     explicit BookmarkFile(std::string path);
+    ~BookmarkFile();
 
     /// Any thread may call it.
     void add(const ChapterHead& head, const GzipInflater::Bookmark& start);
@@ -47,13 +49,17 @@ public:
                    std::unique_ptr<GzipInflater::Bookmark> start);
 
     void extend_chapter(GzipInflater::Tally text) { open_.head.text += text; }
-    bool is_chapter_full() const { return open_.head.text.size >= kChapterBytes; }
     /// `next` is where the next one starts, or null after the last.
     void end_chapter(std::unique_ptr<GzipInflater::Bookmark> next);
     /// Writes the chapters that have ended since the last call.
     void save();
 
-    /// GzipInflater::read(), which does all of the above, and closes the file at the end.
+    /// Does all of the above for the next piece of text. `bookmark` gives the place after it, or null if it cannot.
+    void note(GzipInflater::Tally text, const std::function<std::unique_ptr<GzipInflater::Bookmark>()>& bookmark);
+    /// Ends the last chapter, and saves it.
+    void finish();
+
+    /// GzipInflater::read(), which notes the text, and closes the file at its end.
     std::size_t read(GzipInflater& inflater, char* buffer, std::size_t size);
 
 private:

@@ -78,10 +78,10 @@ std::optional<std::string> InputFile::State::bookmark_path(const std::string& fo
                        file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
 }
 
-std::unique_ptr<Sections> InputFile::State::sections() const {
+std::unique_ptr<Cutter> InputFile::State::cutter() const {
     const GzipInflater::ReadAt read_file = std::bind_front(&State::read_at, this);
-    if (gzip) return gzip_sections(read_file, gzip->bookmarks_to_leave());
-    return format.compression == no_compression ? plain_sections(read_file) : nullptr;
+    if (gzip) return gzip_cutter(read_file, gzip->bookmarks_to_leave());
+    return format.compression == no_compression ? plain_cutter(read_file) : nullptr;
 }
 
 void InputFile::leave_bookmarks(const std::string& folder) {

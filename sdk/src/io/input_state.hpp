@@ -8,9 +8,9 @@
 #include <optional>
 #include <string>
 
+#include "cutter.hpp"
 #include "gzip_reader.hpp"
 #include "magloom/io/input_file.hpp"
-#include "sections.hpp"
 
 namespace magloom {
 
@@ -27,7 +27,7 @@ struct InputFile::State {
     std::optional<std::string> bookmark_path(const std::string& folder) const;
     std::size_t read_blocks(char* buffer, std::size_t size);
     /// Null for bgzip. The file must be a stored one.
-    std::unique_ptr<Sections> sections() const;
+    std::unique_ptr<Cutter> cutter() const;
 
     std::string path;
     int descriptor = -1;  ///< Owned by whichever handle is open.

@@ -5,12 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "cutter.hpp"
 #include "fastx_records.hpp"
 #include "input_state.hpp"
 #include "magloom/error.hpp"
 #include "magloom/io/line_reader.hpp"
 #include "magloom/parallel.hpp"
-#include "sections.hpp"
 #include "sequence_formats.hpp"
 
 namespace magloom {
@@ -44,40 +44,46 @@ std::optional<bool> starts_as_fastq(SectionText& text) {
     return letters[first] == '@';
 }
 
-std::optional<std::string> find_lead(SectionText& text, bool is_fastq) {
+/// How much text comes before the first record.
+std::optional<std::size_t> find_lead(SectionText& text, bool is_fastq) {
     std::string lead;
     for (std::size_t size = kMostSeamReach >> 10; size <= kMostSeamReach; size *= 2) {
         const std::size_t known = lead.size();
         lead.resize(size);
         lead.resize(known + text.read(lead.data() + known, size - known));
         const std::size_t start = guess_record_start(lead, is_fastq);
-        if (start != std::string_view::npos) return lead.substr(0, start + 1);
+        if (start != std::string_view::npos) return start;
     }
     return {};
 }
 
-/// A section's text from its first record on, and then the lead of the next section.
+/// A section's text from its first record on, and then that of the next, up to the first letter of a record.
 class WholeRecords final : public SectionText {
 public:
-    WholeRecords(std::unique_ptr<SectionText> text, std::string_view lead, std::string_view next_lead,
-                 const std::atomic<bool>& is_given_up)
-        : text_(std::move(text)), next_lead_(next_lead), is_given_up_(is_given_up) {
-        std::string skipped(std::max<std::size_t>(1, lead.size()) - 1, 0);
-        if (text_->read(skipped.data(), skipped.size()) < skipped.size()) throw InputError("no record starts here");
+    WholeRecords(std::unique_ptr<SectionText> text, std::size_t lead, const std::atomic<bool>& is_given_up)
+        : text_(std::move(text)), is_given_up_(is_given_up) {
+        std::string skipped(lead, 0);
+        if (text_->read(skipped.data(), lead) < lead) throw InputError("no record starts here");
+    }
+
+    void end_in(std::unique_ptr<SectionText> next, std::size_t lead) {
+        next_ = std::move(next);
+        left_in_next_ = lead + 1;
     }
 
     std::size_t read(char* buffer, std::size_t size) override {
         if (is_given_up_) throw InputError("another section has failed");
         const std::size_t own = text_->read(buffer, size);
-        const std::size_t lent = next_lead_.copy(buffer + own, size - own);
-        next_lead_.remove_prefix(lent);
+        const std::size_t lent = next_ ? next_->read(buffer + own, std::min(size - own, left_in_next_)) : 0;
+        left_in_next_ -= lent;
         return own + lent;
     }
     std::uint64_t position() const override { return text_->position(); }
 
 private:
     std::unique_ptr<SectionText> text_;
-    std::string_view next_lead_;
+    std::unique_ptr<SectionText> next_;
+    std::size_t left_in_next_ = 0;
     const std::atomic<bool>& is_given_up_;
 };
 
@@ -86,20 +92,20 @@ private:
 struct SequenceSections::State {
     struct Seam {
         Cut cut;
-        std::string lead;  ///< The text from the cut to the '>' or '@' of a record, with that letter.
+        std::size_t lead = 0;
     };
 
     /// Finds all seams, or none.
-    void find_seams(const std::vector<std::uint64_t>& starts, std::uint64_t reach) try {
-        const auto is_fastq = starts_as_fastq(*sections->peek({}));
-        if (!is_fastq) return;
-        if (!*is_fastq) reach = 0;  // In gzipped FASTA, copies from a window hardly ever die out.
+    void find_seams(const std::vector<std::uint64_t>& starts, std::uint64_t reach, bool is_plain) try {
+        const auto is_fastq = starts_as_fastq(*cutter->peek({}));
+        // In gzipped FASTA, copies from a window hardly ever die out.
+        if (!is_fastq || (!*is_fastq && !is_plain)) return;
         std::vector<Seam> found(starts.size());
         parallel_for(found.size() - 1, [&](std::size_t i) {
-            auto cut = sections->find_cut(starts[i + 1], reach);
-            auto lead = cut ? find_lead(*sections->peek(*cut), *is_fastq) : std::nullopt;
+            auto cut = cutter->find_cut(starts[i + 1], reach);
+            const auto lead = cut ? find_lead(*cutter->peek(*cut), *is_fastq) : std::nullopt;
             if (!cut || !lead) throw InputError("there is no seam here");
-            found[i + 1] = {std::move(*cut), std::move(*lead)};
+            found[i + 1] = {std::move(*cut), *lead};
         });
         seams = std::move(found);
     } catch (const InputError&) {
@@ -107,18 +113,19 @@ struct SequenceSections::State {
     }
 
     SequenceReader open(std::size_t section) {
-        const bool is_last = section + 1 == seams.size();
-        const Seam& seam = seams[section];
+        const Seam* const next = section + 1 < seams.size() ? &seams[section + 1] : nullptr;
+        auto text = std::make_unique<WholeRecords>(
+            cutter->open(section, seams[section].cut, next ? next->cut.bit : GzipInflater::kEndOfFile),
+            seams[section].lead, is_given_up);
+        if (next) text->end_in(cutter->peek(next->cut), next->lead);
         auto file = std::make_unique<InputFile::State>();
         file->path = path;
-        file->section = std::make_unique<WholeRecords>(
-            sections->open(section, seam.cut, is_last ? GzipInflater::kEndOfFile : seams[section + 1].cut.bit),
-            seam.lead, is_last ? std::string_view() : seams[section + 1].lead, is_given_up);
-        return SequenceReader(open_fastx(InputFile(std::move(file)), is_last ? TextEnd::file : TextEnd::next_record));
+        file->section = std::move(text);
+        return SequenceReader(open_fastx(InputFile(std::move(file)), next ? TextEnd::next_record : TextEnd::file));
     }
 
     std::string path;
-    std::unique_ptr<Sections> sections;
+    std::unique_ptr<Cutter> cutter;
     std::vector<Seam> seams;
     std::atomic<bool> is_given_up = false;
 };
@@ -126,13 +133,15 @@ struct SequenceSections::State {
 SequenceSections::SequenceSections(const InputFile& file, std::size_t threads, std::uint64_t least_bytes)
     : state_(std::make_unique<State>()) {
     const std::uint64_t file_size = stored_size(file.path());
+    least_bytes = std::max<std::uint64_t>(least_bytes, 1);
     threads = std::min<std::uint64_t>(threads, file_size / least_bytes);
     if (threads < 2 || file.holds_alignments()) return;
     state_->path = file.path();
-    state_->sections = file.state_->sections();
+    state_->cutter = file.state_->cutter();
     // A search may be in vain, so it is kept short. It also ends within its section, which keeps the cuts in order.
     const std::uint64_t reach = std::min({file_size / threads / 8, kMostSeamReach, least_bytes - 1});
-    if (state_->sections) state_->find_seams(plan_sections(file_size, threads, least_bytes), reach);
+    if (state_->cutter)
+        state_->find_seams(plan_sections(file_size, threads, least_bytes), reach, file.plain_size() > 0);
 }
 
 SequenceSections::~SequenceSections() = default;
@@ -155,7 +164,7 @@ bool SequenceSections::read(const std::function<void(std::size_t, SequenceReader
     };
     // Unlike a loop, this starts the sections in order, and so the longest first.
     ordered_pipeline<std::size_t>(take_next, load_or_give_up, collect, size());
-    return state_->sections->confirm();
+    return state_->cutter->confirm();
 } catch (const InputError&) {
     return false;
 }

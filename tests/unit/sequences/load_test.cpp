@@ -31,11 +31,10 @@ TEST_CASE("a file that is large enough for sections gives the same items and mes
         const sequences::Loaded loaded = sequences::load_sequences(files, {}, context);
         REQUIRE(loaded.items.size() == kRecords);
         std::size_t right = 0;
-        PackedBatch buffer;
+        ReadCursor cursor(loaded.reads);
         for (std::size_t i = 0; i < kRecords; ++i) {
-            const PackedBatch& batch = loaded.reads.load(loaded.reads.batch_of(i), buffer);
             right += loaded.items.names[i] == std::to_string(i) && loaded.items.gc[i] == float(i % 2) &&
-                     batch[i - batch.first].length == 5000 + i;
+                     cursor[i].length == 5000 + i;
         }
         CHECK(right == kRecords);
         CHECK_THROWS_WITH(sequences::load_sequences(faulty, {}, context), mentions("record 4001 (last): base 3"));

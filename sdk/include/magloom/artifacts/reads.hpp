@@ -12,7 +12,7 @@
 namespace magloom {
 
 /// The bases of all items, reads or contigs, in batches of about a megabase that can be replayed at memory speed.
-/// Where a batch ends depends on how the input was saved, so no result may depend on it.
+/// Where a batch ends depends on how the input was saved and on the threads, so no result may depend on it.
 class Reads {
 public:
     static constexpr std::string_view type_id = "magloom.reads/1";
@@ -53,6 +53,21 @@ private:
     std::uint64_t known_bases_ = 0;
     struct Overflow;
     std::shared_ptr<Overflow> overflow_;
+};
+
+/// One thread's way to single items. It is quick when neighbours are asked for one after another.
+class ReadCursor {
+public:
+    explicit ReadCursor(const Reads& reads) : reads_(reads) {}
+    ReadCursor(const ReadCursor&) = delete;
+
+    /// The sequence lasts until the next call.
+    PackedSequence operator[](std::size_t item);
+
+private:
+    const Reads& reads_;
+    PackedBatch buffer_;
+    const PackedBatch* batch_ = nullptr;
 };
 
 }  // namespace magloom

@@ -25,10 +25,10 @@ struct Cut {
     std::string window;  ///< In gzip, the text before it.
 };
 
-/// The text of a stored file in sections, each between two cuts. Any thread may call any member but confirm().
-class Sections {
+/// Gives the text of a stored file in sections, each between two cuts. Any thread may call any member but confirm().
+class Cutter {
 public:
-    virtual ~Sections() = default;
+    virtual ~Cutter() = default;
     /// A cut within about `reach` bytes after `offset`.
     virtual std::optional<Cut> find_cut(std::uint64_t offset, std::uint64_t reach) const = 0;
     /// The text from a cut on, for a look that leaves no trace.
@@ -39,8 +39,8 @@ public:
     virtual bool confirm() = 0;
 };
 
-std::unique_ptr<Sections> plain_sections(GzipInflater::ReadAt read_at);
+std::unique_ptr<Cutter> plain_cutter(GzipInflater::ReadAt read_at);
 /// With a path, it leaves bookmarks there.
-std::unique_ptr<Sections> gzip_sections(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks);
+std::unique_ptr<Cutter> gzip_cutter(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks);
 
 }  // namespace magloom

@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "cutter.hpp"
 #include "gzip_blocks.hpp"
 #include "gzip_bookmarks.hpp"
 #include "gzip_span.hpp"
-#include "sections.hpp"
 
 namespace magloom {
 namespace {
@@ -27,8 +27,11 @@ public:
         std::size_t filled = 0;
         while (filled < size) {
             const auto piece = span_.read(buffer + filled, std::min(size - filled, BookmarkWriter::kChapterBytes));
-            if (writer_) mark(*writer_, piece);
-            if (!piece) break;
+            if (!piece) {
+                if (writer_) writer_->finish();
+                break;
+            }
+            if (writer_) writer_->note(piece->tally, [&] { return span_.bookmark(); });
             if (pieces_) pieces_->push_back(*piece);
             filled += piece->tally.size;
         }
@@ -37,24 +40,15 @@ public:
     std::uint64_t position() const override { return span_.offset() - start_; }
 
 private:
-    void mark(BookmarkWriter& writer, const std::optional<GzipSpan::Piece>& piece) const {
-        if (!piece) {
-            writer.end_chapter(nullptr);
-        } else if (writer.extend_chapter(piece->tally); writer.is_chapter_full()) {
-            if (auto next = span_.bookmark()) writer.end_chapter(std::move(next));
-        }
-        writer.save();
-    }
-
     GzipSpan span_;
     std::uint64_t start_;
     std::vector<GzipSpan::Piece>* pieces_ = nullptr;
     std::optional<BookmarkWriter> writer_;
 };
 
-class GzipSections final : public Sections {
+class GzipCutter final : public Cutter {
 public:
-    GzipSections(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks)
+    GzipCutter(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks)
         : read_at_(std::move(read_at)),
           bookmarks_(bookmarks ? std::make_shared<BookmarkFile>(std::move(*bookmarks)) : nullptr) {}
 
@@ -113,8 +107,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sections> gzip_sections(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks) {
-    return std::make_unique<GzipSections>(std::move(read_at), std::move(bookmarks));
+std::unique_ptr<Cutter> gzip_cutter(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks) {
+    return std::make_unique<GzipCutter>(std::move(read_at), std::move(bookmarks));
 }
 
 }  // namespace magloom

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sections.hpp"
+#include "cutter.hpp"
 
 namespace magloom {
 namespace {
@@ -25,9 +25,9 @@ private:
     std::uint64_t position_ = 0;
 };
 
-class PlainSections final : public Sections {
+class PlainCutter final : public Cutter {
 public:
-    explicit PlainSections(GzipInflater::ReadAt read_at) : read_at_(std::move(read_at)) {}
+    explicit PlainCutter(GzipInflater::ReadAt read_at) : read_at_(std::move(read_at)) {}
 
     std::optional<Cut> find_cut(std::uint64_t offset, std::uint64_t) const override { return Cut{8 * offset, {}}; }
     std::unique_ptr<SectionText> peek(const Cut& start) const override {
@@ -44,8 +44,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sections> plain_sections(GzipInflater::ReadAt read_at) {
-    return std::make_unique<PlainSections>(std::move(read_at));
+std::unique_ptr<Cutter> plain_cutter(GzipInflater::ReadAt read_at) {
+    return std::make_unique<PlainCutter>(std::move(read_at));
 }
 
 }  // namespace magloom
