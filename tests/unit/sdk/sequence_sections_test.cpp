@@ -120,7 +120,7 @@ TEST_CASE("FASTQ after FASTA fails in sections too, wherever the cut is") {
     const test::TempDir folder;
     const std::string fastq = "@q\nACGT\n+\nIIII\n";
     for (std::size_t bases = 1; bases < 40; ++bases) {
-        const std::string path = folder.write("reads", fastq + ">a\n" + std::string(bases, 'A') + "\n" + fastq);
+        const std::string path = folder.write("reads", fmt::format("{0}>a\n{1}\n{0}", fastq, std::string(bases, 'A')));
         CHECK_FALSE(spell_sections(InputFile(path), 2, 16));
     }
 }
