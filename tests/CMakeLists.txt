@@ -46,8 +46,10 @@ set_target_properties(myplugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY .)
 
 # The rest drive the program from outside.
 find_program(PYTEST NAMES pytest-3 pytest)
-foreach(suite host e2e installed)
-  add_test(NAME ${suite} COMMAND "${PYTEST}" -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
-  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "MAGLOOM_BUILD=${PROJECT_BINARY_DIR}")
+file(GLOB e2e_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" e2e/test_*.py)
+foreach(path host installed ${e2e_files})
+  string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" suite "${path}")
+  add_test(NAME ${suite} COMMAND "${PYTEST}" -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${path}")
+  # They take longer than the unit tests, so they start first.
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "MAGLOOM_BUILD=${PROJECT_BINARY_DIR}" COST 100)
 endforeach()
-set_tests_properties(e2e PROPERTIES COST 100) # The longest starts first.
