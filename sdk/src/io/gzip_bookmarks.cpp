@@ -62,8 +62,8 @@ BookmarkWriter::BookmarkWriter(std::shared_ptr<BookmarkFile> file, std::size_t s
 
 void BookmarkWriter::end_chapter(std::unique_ptr<Bookmark> next) {
     Chapter ended = std::exchange(open_, {{open_.head.section, {}}, std::move(next)});
+    ended_bytes_ += ended.head.text.size;
     if (ended.head.text.size > 0) unsaved_.push_back(std::move(ended));
-    is_first_chapter_ = false;
 }
 
 void BookmarkWriter::save() {
@@ -86,7 +86,8 @@ std::size_t BookmarkWriter::read(GzipInflater& inflater, char* buffer, std::size
         const auto [text, ends_member] = inflater.read_piece(buffer + filled, std::min(size - filled, kChapterBytes),
                                                              GzipInflater::Trailer::checked);
         if (text.size == 0 && !ends_member) {
-            if (!is_first_chapter_) finish();  // A text of one chapter has no use for bookmarks.
+            if (ended_bytes_ + open_.head.text.size <= kChapterBytes) return filled;  // One chapter needs no bookmark.
+            finish();
             file_->close();
             return filled;
         }

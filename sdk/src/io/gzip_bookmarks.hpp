@@ -71,7 +71,7 @@ private:
     std::shared_ptr<BookmarkFile> file_;
     Chapter open_;
     std::vector<Chapter> unsaved_;
-    bool is_first_chapter_ = true;
+    std::uint64_t ended_bytes_ = 0;  ///< The text of the chapters that have ended.
 };
 
 class BookmarkFollower {

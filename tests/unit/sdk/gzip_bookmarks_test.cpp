@@ -1,7 +1,6 @@
-#include <htslib/bgzf.h>
-
 #include <filesystem>
 
+#include "gzip_members.hpp"
 #include "magloom/io/input_file.hpp"
 #include "magloom/parallel.hpp"
 #include "support/catch.hpp"
@@ -25,15 +24,6 @@ std::string varied_text(std::size_t size) {
     return text.substr(0, size);
 }
 
-std::string gzip_member(std::string_view text, const std::string& level) {
-    const test::TempDir folder;
-    const std::string path = folder.path() + "/member";
-    BGZF* const file = bgzf_open(path.c_str(), ("wg" + level).c_str());
-    REQUIRE(bgzf_write(file, text.data(), text.size()) == std::ssize(text));
-    REQUIRE(bgzf_close(file) == 0);
-    return test::read_file(path);
-}
-
 std::string read_all(const std::string& path, void (InputFile::*use)(const std::string&), const std::string& folder) {
     InputFile file(path);
     (file.*use)(folder);
@@ -52,15 +42,15 @@ TEST_CASE("gzip gives the same text from its bookmarks, wherever its members end
                                                                        {2 * kChapter + 1, kChapter},
                                                                        {11 * kChapter - 1, kChapter + 1},
                                                                        {3 * kChapter, kChapter - 1}}));
-    const std::string level = GENERATE("0", "1");
+    const int level = GENERATE(0, 1);
     const std::string text = varied_text(size);
     const test::TempDir folder, scratch;
-    const std::string path = folder.write("text.gz", gzip_member(text.substr(0, cut), level) + std::string(3, '\0') +
-                                                         gzip_member(text.substr(cut), level));
+    const std::string path = folder.write("text.gz", test::member(text.substr(0, cut), level) + std::string(3, '\0') +
+                                                         test::member(text.substr(cut), level));
     const auto gives_text = [&](auto use) { return read_all(path, use, scratch.path()) == text; };
     CHECK(gives_text(&InputFile::follow_bookmarks));
     with_threads(2, [&] { CHECK(gives_text(&InputFile::leave_bookmarks)); });
-    CHECK(fs::is_empty(scratch.path()) == (size < kChapter));
+    CHECK(fs::is_empty(scratch.path()) == (size <= kChapter));
     for (const unsigned threads : {1, 3})
         with_threads(threads, [&] { CHECK(gives_text(&InputFile::follow_bookmarks)); });
 }
@@ -68,12 +58,12 @@ TEST_CASE("gzip gives the same text from its bookmarks, wherever its members end
 TEST_CASE("bookmarks never give a changed file's text wrongly") {
     const test::TempDir folder, scratch;
     std::string text = varied_text(3 * kChapter);
-    const std::string path = folder.write("text.gz", gzip_member(text, "0"));
+    const std::string path = folder.write("text.gz", test::member(text, 0));
     const auto written = fs::last_write_time(path);
     with_threads(2, [&] { read_all(path, &InputFile::leave_bookmarks, scratch.path()); });
 
     text[3 * kChapter / 2] = '!';
-    folder.write("text.gz", gzip_member(text, "0"));
+    folder.write("text.gz", test::member(text, 0));
     fs::last_write_time(path, written + std::chrono::seconds(1));
     CHECK((read_all(path, &InputFile::follow_bookmarks, scratch.path()) == text));
     fs::last_write_time(path, written);
