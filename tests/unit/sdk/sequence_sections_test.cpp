@@ -8,32 +8,16 @@
 #include "magloom/parallel.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
+#include "support/spelled_records.hpp"
 
 using namespace magloom;
+using test::spell_records;
 
 namespace {
 
-std::string spell_records(SequenceReader& reader) {
-    std::string text;
-    for (RecordBatch batch; reader.next(batch);) {
-        PackedBatch packed;
-        for (std::size_t i = 0; i < batch.records.size(); ++i) {
-            batch.pack(i, packed);
-            batch.records[i].append_to(text, !batch.records[i].qualities.empty());
-        }
-    }
-    return text;
-}
-
-/// Nothing if the sections fail.
 std::optional<std::string> spell_sections(const InputFile& file, unsigned threads, std::uint64_t least_bytes) {
-    std::optional<std::string> text = "";
-    with_threads(threads, [&] {
-        SequenceSections sections(file, threads, least_bytes);
-        std::vector<std::string> parts(sections.size());
-        const auto load = [&](std::size_t i, SequenceReader& reader) { parts[i] = spell_records(reader); };
-        if (!sections.read(load, [&](std::size_t i) { *text += parts[i]; })) text.reset();
-    });
+    std::optional<std::string> text;
+    with_threads(threads, [&] { text = spell_records(SequenceSections(file, threads, least_bytes)); });
     return text;
 }
 
