@@ -13,7 +13,8 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE_PROGRAM}")
+  # Without this setting, ccache passes over every source that has a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE_PROGRAM}")
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -fno-math-errno $<$<BOOL:${MAGLOOM_WERROR}>:-Werror>)
@@ -26,6 +27,15 @@ endif()
 # Most of a source's time goes to the standard headers, so several sources are compiled together.
 option(CMAKE_UNITY_BUILD "Compile a target's sources in batches" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10 CACHE STRING "Sources in a batch, or 0 for all of a target")
+
+# precompile_headers(NAME [HEADER...]) makes a target for REUSE_FROM, with this folder's flags. It holds only headers
+# that nearly all sources need: each source that uses it pays again for a heavy one, such as <filesystem>.
+function(precompile_headers name)
+  file(GENERATE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  target_precompile_headers(${name} PRIVATE <algorithm> <array> <atomic> <bit> <cmath> <functional> <map> <memory>
+                            <numeric> <optional> <span> <string> <variant> <vector> ${ARGN})
+endfunction()
 
 # find_sources(VARIABLE PATTERN...) lists a target's sources. One that defines a macro for its headers joins no batch.
 function(find_sources variable)

@@ -1,3 +1,6 @@
+# No time is spent in the host, and its libraries' templates compile much faster like this.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 find_sources(sources pipeline/*.cpp plugins/*.cpp run/*.cpp)
 add_library(magloom_host STATIC ${sources})
 target_include_directories(magloom_host PUBLIC .)
@@ -5,8 +8,6 @@ target_compile_definitions(magloom_host PUBLIC MAGLOOM_VERSION="${PROJECT_VERSIO
 target_link_libraries(magloom_host
   PUBLIC magloom::sdk nlohmann_json::nlohmann_json
   PRIVATE Boost::headers spdlog::spdlog PkgConfig::xxhash ${CMAKE_DL_LIBS})
-# No time is spent in the host, and its libraries' templates compile much faster like this.
-target_compile_options(magloom_host PUBLIC $<$<CONFIG:Release>:-O1>)
 
 find_sources(sources cli/*.cpp)
 add_executable(magloom ${sources})

@@ -1,17 +1,20 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+precompile_headers(plugin_headers)
+add_compile_definitions(MAGLOOM_VERSION="${PROJECT_VERSION}")
+
 # shipped_plugin([LIBRARY...]) builds the calling folder as the plugin of the same name.
 # stages.cpp declares the stages. The other files are plain functions, which unit tests link as NAME_core.
 function(shipped_plugin)
   get_filename_component(name "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
   find_sources(algorithms *.cpp)
   # Most of the linter's time is spent once for each target, so it gets the whole folder as one.
-  if(CMAKE_BUILD_TYPE STREQUAL Lint)
-    add_compile_definitions(MAGLOOM_VERSION="${PROJECT_VERSION}")
-  else()
+  if(NOT CMAKE_BUILD_TYPE STREQUAL Lint)
     list(FILTER algorithms EXCLUDE REGEX "/stages\\.cpp$")
   endif()
   if(algorithms)
     add_library(${name}_core STATIC ${algorithms})
-    set_target_properties(${name}_core PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    target_precompile_headers(${name}_core REUSE_FROM plugin_headers)
     set(scope PUBLIC)
   else()
     add_library(${name}_core INTERFACE)
@@ -25,7 +28,7 @@ function(shipped_plugin)
 
   magloom_add_plugin(${name} stages.cpp)
   target_link_libraries(${name} PRIVATE ${name}_core)
-  target_compile_definitions(${name} PRIVATE MAGLOOM_VERSION="${PROJECT_VERSION}")
+  target_precompile_headers(${name} REUSE_FROM plugin_headers)
   set_target_properties(${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${MAGLOOM_PLUGIN_DIR}" INSTALL_RPATH "$ORIGIN/..")
   install(TARGETS ${name} LIBRARY DESTINATION ${MAGLOOM_PLUGIN_DIR})

@@ -1,13 +1,16 @@
 # Tests are not timed, and they compile several times as fast without optimisation.
-add_compile_options(-O0)
+# With -fPIC, programs and libraries can share a precompiled header.
+add_compile_options(-O0 -fPIC)
+add_compile_definitions(CATCH_CONFIG_FAST_COMPILE)
 
 find_package(Catch2 REQUIRED)
+precompile_headers(test_headers support/catch.hpp)
+target_link_libraries(test_headers PRIVATE Catch2::Catch2)
 find_sources(sources support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC
-  MAGLOOM_PLUGIN_DIR="${PROJECT_BINARY_DIR}/${MAGLOOM_PLUGIN_DIR}" CATCH_CONFIG_FAST_COMPILE)
-target_link_libraries(test_support PUBLIC Catch2::Catch2 magloom::sdk highway)
+target_compile_definitions(test_support PUBLIC MAGLOOM_PLUGIN_DIR="${PROJECT_BINARY_DIR}/${MAGLOOM_PLUGIN_DIR}")
+target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain magloom::sdk highway)
 
 # Each folder of unit/ is one program, linked with the plain functions of the plugin of the same name.
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true unit/*)
@@ -15,6 +18,7 @@ foreach(folder IN LISTS folders)
   get_filename_component(name "${folder}" NAME)
   find_sources(sources "${folder}/*.cpp")
   add_executable(test_${name} ${sources})
+  target_precompile_headers(test_${name} REUSE_FROM test_headers)
   target_link_libraries(test_${name} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:${name}_core>
                                              $<TARGET_NAME_IF_EXISTS:magloom::testing>)
   if(TARGET ${name})
