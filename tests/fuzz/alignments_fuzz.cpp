@@ -25,11 +25,13 @@ std::string bgzf_block(std::string_view bytes) {
 const std::string kHeader = "BAM\1\0\0\0\0\2\0\0\0\2\0\0\0a\0\xe8\3\0\0\2\0\0\0b\0\xe8\3\0\0"s;
 const std::string kEndMarker = "\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0\x1b\0\3\0\0\0\0\0\0\0\0\0"s;
 
-/// Reads come second: htslib, which parses those, reserves whatever size a damaged record claims.
-void measure_and_read(const std::string& path) {
+void measure(const std::string& path) {
     static const test::TwoContigs contigs;
     test::SilentContext context(test::fuzz_folder());
     depth::measure_alignments(contigs.items, {}, {path}, {{test::fuzz_folder()}}, context);
+}
+
+void read_sequences(const std::string& path) {
     SequenceReader reader(path);
     static RecordBatch batch;
     while (reader.next(batch)) continue;
@@ -48,6 +50,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const std::string whole = kHeader + rest;
         for (std::size_t at = 0; at < whole.size(); at += block_size) file += bgzf_block(whole.substr(at, block_size));
     }
-    with_threads(1, [&] { test::parse_as_file(file + kEndMarker, measure_and_read); });
+    with_threads(1, [&] {
+        for (const auto parse : {measure, read_sequences}) test::parse_as_file(file + kEndMarker, parse);
+    });
     return 0;
 }

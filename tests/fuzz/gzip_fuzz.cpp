@@ -7,8 +7,7 @@ namespace {
 using namespace magloom;
 
 /// Nothing if the data is refused.
-std::optional<std::string> append_rest(std::string text, const GzipInflater::ReadAt& file,
-                                       const GzipInflater::Block& start) try {
+std::optional<std::string> append_rest(std::string text, const ReadAt& file, const GzipInflater::Block& start) try {
     GzipInflater inflater("", file, start);
     std::string piece(1 << 16, 0);
     while (const std::size_t count = inflater.read(piece.data(), piece.size())) text.append(piece, 0, count);

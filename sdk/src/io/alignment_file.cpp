@@ -133,11 +133,18 @@ void AlignmentFile::for_each_in_parallel(const std::function<void(const Alignmen
     visit_all(false, visit);
 }
 
+std::unique_ptr<BamStream> AlignmentFile::stream_bam() {
+    if (handle_->format.format != bam || handle_->format.compression != bgzf) return nullptr;
+    return std::make_unique<BamStream>(*handle_->fp.bgzf, file_.path(), sam_hdr_nref(header_.get()));
+}
+
 void AlignmentFile::visit_all(bool in_order, const std::function<void(const Alignment&)>& visit) {
-    if (handle_->format.format == bam && handle_->format.compression == bgzf) {
-        return stream_bam(*handle_->fp.bgzf, file_.path(), sam_hdr_nref(header_.get()),
-                          in_order ? Phase::Order::produced : Phase::Order::any,
-                          [&](const bam1_t& record) { visit(describe(record, file_.path())); });
+    if (const auto stream = stream_bam()) {
+        const auto show = [&](std::size_t, std::span<const BamStream::Bytes> records) {
+            for (const auto record : records) visit(describe(BamStream::view_of(record), file_.path()));
+        };
+        while (stream->take(SIZE_MAX, in_order ? Phase::Order::produced : Phase::Order::any, show) > 0) continue;
+        return;
     }
     if (is_cram()) {
         // Qualities are most of a CRAM. The bases are needed to restore the NM tag.

@@ -3,18 +3,49 @@
 #include <htslib/bgzf.h>
 #include <htslib/sam.h>
 
+#include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
+#include <vector>
 
-#include "phases.hpp"
+#include "bgzf_runs.hpp"
 
 namespace magloom {
 
-/// Visits the records of a BAM file whose header htslib has just read: in order, or on many threads at once.
-///
-/// htslib's own reader needs a second pool of threads and copies every record twice. This one inflates on the run's
-/// threads and shows records where they lie, so their CIGAR is not aligned in memory.
-void stream_bam(BGZF& file, const std::string& path, int reference_count, Phase::Order order,
-                const std::function<void(const bam1_t&)>& visit);
+/// The records of a BAM file whose header htslib has just read. htslib's own reader copies every record twice, on one
+/// thread. This one shows records where they lie, so their CIGAR is not aligned in memory, and their name may lack its
+/// closing zero.
+class BamStream {
+public:
+    using Bytes = std::span<std::uint8_t>;
+    using Visit = std::function<void(std::size_t run, std::span<const Bytes> records)>;
+
+    BamStream(BGZF& file, std::string path, int reference_count);
+
+    std::size_t round_size() const { return runs_.round_size(); }
+    /// Shows the records that end in each of up to `most` more runs of blocks: in order, or on many threads at once.
+    /// Returns the number of runs, which is 0 at the end of the file.
+    std::size_t take(std::size_t most, Phase::Order order, const Visit& visit);
+
+    static bam1_t view_of(Bytes bytes);
+
+private:
+    struct RunRecords {
+        std::vector<Bytes> records;
+        std::vector<std::uint8_t> joined;  ///< Holds the first of them, if it began in an earlier run.
+    };
+
+    void cut(Bytes bytes, RunRecords& run);
+    Bytes checked(Bytes bytes);
+    [[noreturn]] void refuse() const;
+
+    std::string path_;
+    int reference_count_;
+    BgzfRuns runs_;
+    std::vector<RunRecords> slots_;
+    std::vector<std::uint8_t> partial_;  ///< A record may straddle any number of runs.
+    std::uint64_t records_ = 0;
+};
 
 }  // namespace magloom

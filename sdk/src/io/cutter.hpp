@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "gzip_inflater.hpp"
+#include "read_at.hpp"
 
 namespace magloom {
 
@@ -33,14 +33,14 @@ public:
     virtual std::optional<Cut> find_cut(std::uint64_t offset, std::uint64_t reach) const = 0;
     /// The text from a cut on, for a look that leaves no trace.
     virtual std::unique_ptr<SectionText> peek(const Cut& start) const = 0;
-    /// `end` is the bit of the next cut, or GzipInflater::kEndOfFile.
+    /// `end` is the bit of the next cut, or kEndOfFile.
     virtual std::unique_ptr<SectionText> open(std::size_t section, const Cut& start, std::uint64_t end) = 0;
     /// Call it once all are read to their ends. False if their text cannot be trusted.
     virtual bool confirm() = 0;
 };
 
-std::unique_ptr<Cutter> plain_cutter(GzipInflater::ReadAt read_at);
+std::unique_ptr<Cutter> plain_cutter(ReadAt read_at);
 /// With a path, it leaves bookmarks there.
-std::unique_ptr<Cutter> gzip_cutter(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks);
+std::unique_ptr<Cutter> gzip_cutter(ReadAt read_at, std::optional<std::string> bookmarks);
 
 }  // namespace magloom

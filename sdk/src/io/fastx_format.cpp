@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <atomic>
 #include <optional>
 #include <utility>
 
@@ -8,6 +7,7 @@
 #include "magloom/io/line_reader.hpp"
 #include "magloom/parallel.hpp"
 #include "sequence_formats.hpp"
+#include "thread_share.hpp"
 
 namespace magloom {
 namespace {
@@ -28,15 +28,11 @@ struct alignas(64) EarlyBatch {
     Cursor after;
 };
 
-/// Files that are read side by side share the threads, and so the memory of early batches.
-std::atomic<unsigned> open_readers = 0;
+ThreadShare::Total open_readers = 0;
 
 class FastxFormat final : public SequenceReader::Format {
 public:
-    FastxFormat(InputFile file, TextEnd end) : file_(std::move(file)), end_(end), plain_size_(file_.plain_size()) {
-        ++open_readers;
-    }
-    ~FastxFormat() override { --open_readers; }
+    FastxFormat(InputFile file, TextEnd end) : file_(std::move(file)), end_(end), plain_size_(file_.plain_size()) {}
 
     void fill(RecordBatch& batch) override {
         while (batch.records.empty() && !cursor_.exhausted) {
@@ -120,7 +116,7 @@ private:
         const std::uint64_t end = file_.ready_end();
         if (!is_fastq_.has_value() || cursor_.offset >= end || cursor_.carried.size() > kBatchBytes) return;
         const std::size_t count =
-            std::min<std::uint64_t>(worker_count() / open_readers, (end - cursor_.offset) / kBatchBytes);
+            std::min<std::uint64_t>(share_.of(worker_count()), (end - cursor_.offset) / kBatchBytes);
         // Finding the records is about half the work of loading them, so of two threads one is enough for it.
         if (count < 3) return;
         early_.resize(count);
@@ -143,6 +139,7 @@ private:
     const std::uint64_t plain_size_;  ///< 0 for a pipe or a compressed file.
     Cursor cursor_;
     std::optional<bool> is_fastq_;  ///< Known from the first record on.
+    ThreadShare share_{open_readers};
     std::vector<EarlyBatch> early_;
 };
 

@@ -171,6 +171,12 @@ std::string_view split_records(std::string_view text, bool is_last, RecordBatch&
     return RecordSplitter(batch, text, is_last).split();
 }
 
+std::optional<bool> starts_as_fastq(std::string_view text) {
+    const auto first = std::ranges::find_if_not(text, is_blank);
+    if (first == text.end() || (*first != '@' && *first != '>')) return {};
+    return *first == '@';
+}
+
 std::size_t guess_record_start(std::string_view text, bool is_fastq) {
     const auto line_after = [&](std::size_t at) { return std::min(text.find('\n', at), text.size() - 1) + 1; };
     const char marker = is_fastq ? '@' : '>';

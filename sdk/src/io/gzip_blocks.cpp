@@ -87,7 +87,7 @@ std::optional<std::uint64_t> first_block(std::string_view data) {
 
 }  // namespace
 
-std::optional<std::uint64_t> guess_gzip_block(const GzipInflater::ReadAt& read_at, std::uint64_t offset) {
+std::optional<std::uint64_t> guess_gzip_block(const ReadAt& read_at, std::uint64_t offset) {
     constexpr std::size_t kStep = std::size_t{1} << 17;
     std::string data(kStep + 2 * kTrialBytes, 0);
     for (std::uint64_t at = offset; at < offset + kGuessReach; at += kStep) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <filesystem>
+#include <cstdio>
 #include <fstream>
 #include <memory>
 #include <utility>
@@ -51,9 +51,7 @@ void BookmarkFile::add(const ChapterHead& head, const Bookmark& start) {
 void BookmarkFile::close() {
     if (!draft_) return;
     draft_->close();
-    std::error_code error;
-    std::filesystem::rename(draft_path_, path_, error);
-    if (error) throw InputError("{}: cannot be written: {}", path_, error.message());
+    if (std::rename(draft_path_.c_str(), path_.c_str()) != 0) refuse_writing(path_);
     draft_.reset();
 }
 
@@ -97,7 +95,7 @@ std::size_t BookmarkWriter::read(GzipInflater& inflater, char* buffer, std::size
     return size;
 }
 
-BookmarkFollower::BookmarkFollower(std::string bookmarks, std::string gzip_path, GzipInflater::ReadAt read_at,
+BookmarkFollower::BookmarkFollower(std::string bookmarks, std::string gzip_path, ReadAt read_at,
                                    std::size_t round_bytes)
     : bookmarks_(std::move(bookmarks)),
       gzip_path_(std::move(gzip_path)),

@@ -77,8 +77,7 @@ private:
 class BookmarkFollower {
 public:
     /// A round is one chapter, or several within `round_bytes`.
-    BookmarkFollower(std::string bookmarks, std::string gzip_path, GzipInflater::ReadAt read_at,
-                     std::size_t round_bytes);
+    BookmarkFollower(std::string bookmarks, std::string gzip_path, ReadAt read_at, std::size_t round_bytes);
 
     /// The next chapters, which last until the next call, and none at the end.
     /// Throws InputError if a chapter has another checksum than it had.
@@ -95,7 +94,7 @@ private:
 
     std::string bookmarks_;
     std::string gzip_path_;
-    GzipInflater::ReadAt read_at_;
+    ReadAt read_at_;
     std::size_t round_bytes_;
     std::vector<Chapter> chapters_;
     std::vector<std::uint64_t> starts_{0};  ///< Of each chapter in the text, and its end.

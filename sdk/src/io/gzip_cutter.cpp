@@ -15,7 +15,7 @@ namespace {
 
 class GzipText final : public SectionText {
 public:
-    GzipText(const GzipInflater::ReadAt& read_at, const Cut& start, std::uint64_t end)
+    GzipText(const ReadAt& read_at, const Cut& start, std::uint64_t end)
         : span_(read_at, start.bit, start.window, end), start_(start.bit / 8) {}
 
     void note_pieces(std::vector<GzipSpan::Piece>& pieces) { pieces_ = &pieces; }
@@ -48,7 +48,7 @@ private:
 
 class GzipCutter final : public Cutter {
 public:
-    GzipCutter(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks)
+    GzipCutter(ReadAt read_at, std::optional<std::string> bookmarks)
         : read_at_(std::move(read_at)),
           bookmarks_(bookmarks ? std::make_shared<BookmarkFile>(std::move(*bookmarks)) : nullptr) {}
 
@@ -68,7 +68,7 @@ public:
     }
 
     std::unique_ptr<SectionText> peek(const Cut& start) const override {
-        return std::make_unique<GzipText>(read_at_, start, GzipInflater::kEndOfFile);
+        return std::make_unique<GzipText>(read_at_, start, kEndOfFile);
     }
 
     std::unique_ptr<SectionText> open(std::size_t section, const Cut& start, std::uint64_t end) override {
@@ -99,7 +99,7 @@ private:
         cut = {bit, last.substr(0, kWindow)};
     }
 
-    GzipInflater::ReadAt read_at_;
+    ReadAt read_at_;
     std::shared_ptr<BookmarkFile> bookmarks_;
     std::mutex mutex_;
     std::map<std::size_t, std::vector<GzipSpan::Piece>> pieces_;  ///< By section.
@@ -107,7 +107,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Cutter> gzip_cutter(GzipInflater::ReadAt read_at, std::optional<std::string> bookmarks) {
+std::unique_ptr<Cutter> gzip_cutter(ReadAt read_at, std::optional<std::string> bookmarks) {
     return std::make_unique<GzipCutter>(std::move(read_at), std::move(bookmarks));
 }
 

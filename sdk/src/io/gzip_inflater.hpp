@@ -3,18 +3,17 @@
 #include <isa-l/igzip_lib.h>
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
+
+#include "read_at.hpp"
 
 namespace magloom {
 
 /// Inflates one or more concatenated gzip members with ISA-L, which is several times as fast as htslib's zlib.
 class GzipInflater {
 public:
-    /// Fills the buffer from `offset`, unless the file ends first. One inflater asks for the bytes in order.
-    using ReadAt = std::function<std::size_t(std::uint64_t offset, char* buffer, std::size_t size)>;
     static constexpr std::size_t kWindowBytes = ISAL_DEF_HIST_SIZE;
 
     /// Of some text. A member ends in these eight bytes.
@@ -26,8 +25,6 @@ public:
         void operator+=(Tally next);
     };
 
-    static constexpr std::uint64_t kEndOfFile = UINT64_MAX;
-
     /// The start of a block. Bit 0 stands for the start of the file, and kEndOfFile for its end.
     struct Block {
         std::uint64_t bit = 0;
@@ -35,6 +32,7 @@ public:
         Tally member;        ///< So far.
     };
 
+    /// It asks for the bytes in order.
     GzipInflater(std::string path, ReadAt read_at);
     GzipInflater(std::string path, ReadAt read_at, const Block& start);
 

@@ -1,7 +1,6 @@
 #include "gzip_reader.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 #include "magloom/parallel.hpp"
@@ -9,48 +8,55 @@
 namespace magloom {
 namespace {
 
-/// Large files that are read side by side share the threads by their sizes, so that none is left far behind.
-std::atomic<std::uint64_t> open_bytes = 0;
-
-/// How many stretches one of them may inflate at once.
-std::size_t own_share(std::uint64_t file_size, const GzipReader::Sizes& sizes) {
-    const std::size_t stretches = std::min<std::size_t>(worker_count(), sizes.round / sizes.least_stretch);
-    const std::uint64_t all = open_bytes;
-    return (stretches * file_size + all / 2) / all;
-}
+/// Large files share the threads by their sizes, so that none is left far behind.
+ThreadShare::Total open_bytes = 0;
 
 }  // namespace
 
-GzipReader::GzipReader(std::string path, GzipInflater::ReadAt read_file, std::uint64_t file_size, Sizes sizes)
+GzipReader::GzipReader(std::string path, ReadAt read_file, std::uint64_t file_size, Sizes sizes)
     : path_(std::move(path)), read_file_(std::move(read_file)), file_size_(file_size), sizes_(sizes) {}
 
-GzipReader::~GzipReader() {
-    if (is_counted_) open_bytes -= file_size_;
-}
-
 void GzipReader::start() {
+    if (blocks_file_) {
+        blocks_.emplace(blocks_file_, path_);
+        return;
+    }
     if (bookmarks_to_leave_) {
         writer_.emplace(std::make_shared<BookmarkFile>(*bookmarks_to_leave_), 0,
                         std::make_unique<GzipInflater>(path_, read_file_)->bookmark());
     }
-    is_counted_ = file_size_ >= sizes_.least_file;
-    if (!is_counted_) {
+    if (file_size_ < sizes_.least_file) {
         inflater_.emplace(path_, read_file_);
         return;
     }
-    open_bytes += file_size_;
+    share_.emplace(open_bytes, file_size_);
+    const std::size_t most = std::min<std::size_t>(worker_count(), sizes_.round / sizes_.least_stretch);
     stretches_.emplace(read_file_, file_size_, std::max(sizes_.least_stretch, sizes_.round / worker_count()),
-                       [this] { return own_share(file_size_, sizes_); });
+                       [this, most] { return share_->of(most); });
+}
+
+std::vector<std::string_view> GzipReader::inflate_blocks() {
+    block_texts_.resize(blocks_->round_size());
+    std::vector<std::string_view> texts;
+    const auto keep = [&](BgzfRuns::Run& run) {
+        auto& text = block_texts_[run.number];
+        text.swap(run.text);
+        texts.emplace_back(reinterpret_cast<const char*>(text.data()), text.size());
+    };
+    blocks_->take(block_texts_.size(), keep, Phase::Order::any, [](auto&) {});
+    return texts;
 }
 
 void GzipReader::take_round() {
-    round_ = follower_ ? follower_->next_round() : stretches_->next_round(writer_);
+    round_ = blocks_ ? inflate_blocks() : follower_ ? follower_->next_round() : stretches_->next_round(writer_);
     round_begin_ = round_end_;
     for (const std::string_view text : round_) round_end_ += text.size();
     if (!round_.empty()) return;
-    inflater_.emplace(path_, read_file_,
-                      follower_ ? GzipInflater::Block{GzipInflater::kEndOfFile, {}, {}} : stretches_->rest());
+    // Plain gzip may follow the blocks, as after `cat`.
+    const GzipInflater::Block rest{follower_ ? kEndOfFile : 0, {}, {}};
+    inflater_.emplace(path_, read_file_, stretches_ ? stretches_->rest() : rest);
     stretches_.reset();
+    blocks_.reset();
 }
 
 std::size_t GzipReader::read_at(std::uint64_t offset, char* buffer, std::size_t size) const {
@@ -65,7 +71,7 @@ std::size_t GzipReader::read_at(std::uint64_t offset, char* buffer, std::size_t 
 }
 
 std::size_t GzipReader::read(char* buffer, std::size_t size) {
-    if (!follower_ && !stretches_ && !inflater_) start();
+    if (!blocks_ && !follower_ && !stretches_ && !inflater_) start();
     std::size_t filled = 0;
     while (filled < size && !inflater_) {
         if (offset_ == round_end_) take_round();

@@ -5,14 +5,16 @@
 #include <string_view>
 #include <vector>
 
+#include "bgzf_runs.hpp"
 #include "gzip_bookmarks.hpp"
 #include "gzip_inflater.hpp"
 #include "gzip_stretch_reader.hpp"
+#include "thread_share.hpp"
 
 namespace magloom {
 
-/// Reads plain gzip in the fastest way that the file and the threads allow: from bookmarks, in stretches, or on one
-/// thread. The text is the same, and so is the message if the file is damaged.
+/// Reads gzip in the fastest way that the file and the threads allow: by bgzip's blocks, from bookmarks, in stretches,
+/// or on one thread. The text is the same, and for plain gzip so is the message if the file is damaged.
 class GzipReader {
 public:
     /// In bytes. Tests make them small.
@@ -22,10 +24,11 @@ public:
         std::size_t round = 128 << 20;  ///< Of all stretches. The longer one is, the less is inflated twice.
     };
     /// `file_size` is 0 for a source that can only be read in order.
-    GzipReader(std::string path, GzipInflater::ReadAt read_file, std::uint64_t file_size, Sizes sizes);
+    GzipReader(std::string path, ReadAt read_file, std::uint64_t file_size, Sizes sizes);
     GzipReader(const GzipReader&) = delete;
-    ~GzipReader();
 
+    /// Call it before read(), if the source is in order and is this file of bgzip.
+    void expect_blocks(hFILE* file) { blocks_file_ = file; }
     /// Call either before read(), with the file that holds the bookmarks.
     void leave_bookmarks(std::string path) { bookmarks_to_leave_ = std::move(path); }
     void follow_bookmarks(std::string path) { follower_.emplace(std::move(path), path_, read_file_, sizes_.round); }
@@ -43,19 +46,23 @@ public:
 
 private:
     void start();
+    std::vector<std::string_view> inflate_blocks();
     void take_round();
 
     std::string path_;
-    GzipInflater::ReadAt read_file_;
+    ReadAt read_file_;
     std::uint64_t file_size_;
     Sizes sizes_;
-    bool is_counted_ = false;
+    hFILE* blocks_file_ = nullptr;
+    std::optional<ThreadShare> share_;
     std::optional<std::string> bookmarks_to_leave_;
     std::optional<BookmarkWriter> writer_;
-    // One of these three reads.
+    // One of these four reads.
+    std::optional<BgzfRuns> blocks_;
     std::optional<BookmarkFollower> follower_;
     std::optional<GzipStretchReader> stretches_;
     std::optional<GzipInflater> inflater_;
+    std::vector<std::vector<std::uint8_t>> block_texts_;
     std::vector<std::string_view> round_;
     // These count in the text.
     std::uint64_t round_begin_ = 0;

@@ -9,7 +9,7 @@ namespace {
 
 /// The byte that holds bit `end`, and what takes the file's place from that bit on: an empty last block and a trailer.
 /// An inflater comes to a clean stop on these only if a block does start there.
-std::string made_up_ending(const GzipInflater::ReadAt& read_at, std::uint64_t end) {
+std::string made_up_ending(const ReadAt& read_at, std::uint64_t end) {
     char byte = 0;
     read_at(end / 8, &byte, 1);
     const int last_block = 1 << end % 8;
@@ -18,8 +18,8 @@ std::string made_up_ending(const GzipInflater::ReadAt& read_at, std::uint64_t en
 }
 
 /// The file, as if it ended at the block at bit `end`.
-GzipInflater::ReadAt ended_at(const GzipInflater::ReadAt& read_at, std::uint64_t end) {
-    if (end == GzipInflater::kEndOfFile) return read_at;
+ReadAt ended_at(const ReadAt& read_at, std::uint64_t end) {
+    if (end == kEndOfFile) return read_at;
     return [&read_at, last = end / 8, ending = made_up_ending(read_at, end)](std::uint64_t offset, char* buffer,
                                                                              std::size_t size) {
         const std::size_t count = offset < last ? read_at(offset, buffer, std::min(size, last - offset)) : 0;
@@ -34,8 +34,7 @@ bool GzipSpan::Piece::continues(GzipInflater::Tally& member) const {
     return !trailer || std::exchange(member, {}) == *trailer;
 }
 
-GzipSpan::GzipSpan(const GzipInflater::ReadAt& read_at, std::uint64_t start, const std::string& window,
-                   std::uint64_t end)
+GzipSpan::GzipSpan(const ReadAt& read_at, std::uint64_t start, const std::string& window, std::uint64_t end)
     : read_at_(read_at),
       end_(end),
       inflater_(std::make_unique<GzipInflater>("", ended_at(read_at, end), GzipInflater::Block{start, window, {}})) {}

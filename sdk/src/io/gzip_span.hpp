@@ -21,7 +21,7 @@ public:
     };
 
     /// `window` is the text before bit `start`. `read_at` must outlive the span.
-    GzipSpan(const GzipInflater::ReadAt& read_at, std::uint64_t start, const std::string& window, std::uint64_t end);
+    GzipSpan(const ReadAt& read_at, std::uint64_t start, const std::string& window, std::uint64_t end);
 
     /// Fills the buffer, unless a member ends first. Nothing at the end of the span.
     /// Throws InputError if the data is damaged, or no block starts at `end`.
@@ -34,7 +34,7 @@ public:
 private:
     bool is_in_made_up_ending() const { return offset() > end_ / 8; }
 
-    const GzipInflater::ReadAt& read_at_;
+    const ReadAt& read_at_;
     std::uint64_t end_;
     std::unique_ptr<GzipInflater> inflater_;
 };

@@ -19,7 +19,7 @@ constexpr std::size_t kTwinPieceBytes = std::size_t{1} << 17;
 
 }  // namespace
 
-bool GzipStretch::inflate(const GzipInflater::ReadAt& read_at, std::uint64_t start, std::uint64_t end,
+bool GzipStretch::inflate(const ReadAt& read_at, std::uint64_t start, std::uint64_t end,
                           const std::string& window) try {
     GzipSpan span(read_at, start, window.empty() ? made_up_window(false) : window, end);
     std::optional<GzipSpan> twin;

@@ -24,8 +24,7 @@ public:
 
     /// Between the blocks at two bits. `window` is empty if it is not known.
     /// False if the data is damaged, no block starts at `end`, or the text does not fit.
-    bool inflate(const GzipInflater::ReadAt& read_at, std::uint64_t start, std::uint64_t end,
-                 const std::string& window);
+    bool inflate(const ReadAt& read_at, std::uint64_t start, std::uint64_t end, const std::string& window);
 
     /// Learns the true window, and returns the one that follows the stretch.
     std::string pass_window(std::string_view window);

@@ -21,7 +21,7 @@ constexpr std::size_t kThreadsToInflateTwice = 4;
 
 }  // namespace
 
-GzipStretchReader::GzipStretchReader(GzipInflater::ReadAt read_at, std::uint64_t file_size, std::size_t stretch_bytes,
+GzipStretchReader::GzipStretchReader(ReadAt read_at, std::uint64_t file_size, std::size_t stretch_bytes,
                                      std::function<std::size_t()> own_threads)
     : read_at_(std::move(read_at)),
       file_size_(file_size),
@@ -59,7 +59,7 @@ std::vector<std::uint64_t> GzipStretchReader::guess_seams() const {
         if (guess && *guess > seams.back()) seams.push_back(*guess);
     }
     const bool reaches_end = start + guesses.size() * stride + kGuessReach >= file_size_;
-    if (!guesses.back() && reaches_end) seams.push_back(GzipInflater::kEndOfFile);
+    if (!guesses.back() && reaches_end) seams.push_back(kEndOfFile);
     return seams;
 }
 
@@ -99,7 +99,7 @@ std::vector<std::string_view> GzipStretchReader::next_round(std::optional<Bookma
         stretches_[i].leave_bookmarks(*writer);
         writer->end_chapter(std::make_unique<GzipInflater>("", read_at_, rest_)->bookmark());
     }
-    has_stopped_ = confirmed < succeeded.size() || rest_.bit == GzipInflater::kEndOfFile;
+    has_stopped_ = confirmed < succeeded.size() || rest_.bit == kEndOfFile;
     expansion_ = stretches_[0].expansion();
     return texts;
 }

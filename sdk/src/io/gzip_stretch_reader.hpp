@@ -14,7 +14,7 @@ namespace magloom {
 class GzipStretchReader {
 public:
     /// Stretches grow to about `stretch_bytes` of text. `own_threads` is asked before each round.
-    GzipStretchReader(GzipInflater::ReadAt read_at, std::uint64_t file_size, std::size_t stretch_bytes,
+    GzipStretchReader(ReadAt read_at, std::uint64_t file_size, std::size_t stretch_bytes,
                       std::function<std::size_t()> own_threads);
 
     /// The texts of the next stretches, which last until the next call. None once it has stopped.
@@ -27,7 +27,7 @@ private:
     std::size_t count_stretches() const;
     std::vector<std::uint64_t> guess_seams() const;
 
-    GzipInflater::ReadAt read_at_;
+    ReadAt read_at_;
     std::uint64_t file_size_;
     std::size_t stretch_bytes_;
     std::function<std::size_t()> own_threads_;

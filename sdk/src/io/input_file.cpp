@@ -33,12 +33,13 @@ InputFile::InputFile(const std::string& path, int descriptor) : state_(std::make
     if (compression == bzip2_compression || compression == xz_compression || compression == zstd_compression) {
         throw InputError("{}: is compressed with bzip2, xz or zstd; unpack it, or use gzip", path);
     }
-    if (compression != gzip) return;
-    const std::uint64_t file_size = stored_size(path);
+    if (compression != gzip && compression != bgzf) return;
+    const std::uint64_t file_size = compression == gzip ? stored_size(path) : 0;
     const auto read_at = [&state, file_size](std::uint64_t offset, char* buffer, std::size_t size) {
         return file_size > 0 ? state.read_at(offset, buffer, size) : state.read_raw(buffer, size);
     };
     state.gzip = std::make_unique<GzipReader>(path, read_at, file_size, gzip_sizes);
+    if (compression == bgzf) state.gzip->expect_blocks(state.raw.get());
 }
 
 InputFile::InputFile(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -51,36 +52,22 @@ std::size_t InputFile::State::read_raw(char* buffer, std::size_t size) const {
     return count;
 }
 
-std::size_t InputFile::State::read_blocks(char* buffer, std::size_t size) {
-    if (!blocks) {
-        blocks.reset(bgzf_hopen(raw.get(), "r"));
-        if (!blocks) throw InputError("{}: the bgzip data is damaged", path);
-        static_cast<void>(raw.release());
-        if (worker_count() > 1) bgzf_mt(blocks.get(), static_cast<int>(worker_count()), 0);
-    }
-    const ssize_t count = bgzf_read(blocks.get(), buffer, size);
-    if (count < 0 || blocks->errcode != 0) throw InputError("{}: the bgzip data is damaged or cut short", path);
-    if (blocks->no_eof_block) throw InputError("{}: the bgzip data is cut short: it has no end marker", path);
-    return count;
-}
-
 std::size_t InputFile::read(char* buffer, std::size_t size) {
     State& state = *state_;
     if (state.section) return state.section->read(buffer, size);
-    if (state.format.compression == bgzf) return state.read_blocks(buffer, size);
     return state.gzip ? state.gzip->read(buffer, size) : state.read_raw(buffer, size);
 }
 
 std::optional<std::string> InputFile::State::bookmark_path(const std::string& folder) const {
     struct stat file{};
-    if (!gzip || is_stream(path) || fstat(descriptor, &file) != 0) return {};
+    if (format.compression != ::gzip || is_stream(path) || fstat(descriptor, &file) != 0) return {};
     return fmt::format("{}/bookmarks-{:x}-{:x}-{:x}-{:x}.{:x}", folder, file.st_dev, file.st_ino, file.st_size,
                        file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
 }
 
 std::unique_ptr<Cutter> InputFile::State::cutter() const {
-    const GzipInflater::ReadAt read_file = std::bind_front(&State::read_at, this);
-    if (gzip) return gzip_cutter(read_file, gzip->bookmarks_to_leave());
+    const ReadAt read_file = std::bind_front(&State::read_at, this);
+    if (format.compression == ::gzip) return gzip_cutter(read_file, gzip->bookmarks_to_leave());
     return format.compression == no_compression ? plain_cutter(read_file) : nullptr;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <htslib/bgzf.h>
 #include <htslib/hfile.h>
 #include <htslib/hts.h>
 
@@ -18,14 +17,12 @@ namespace magloom {
 struct InputFile::State {
     struct Close {
         void operator()(hFILE* file) const { hclose_abruptly(file); }
-        void operator()(BGZF* file) const { bgzf_close(file); }
     };
 
     std::size_t read_raw(char* buffer, std::size_t size) const;
     std::size_t read_at(std::uint64_t offset, char* buffer, std::size_t size) const;
     /// Where the bookmarks of the file as it is now belong. Nothing unless it is a stored file of plain gzip.
     std::optional<std::string> bookmark_path(const std::string& folder) const;
-    std::size_t read_blocks(char* buffer, std::size_t size);
     /// Null for bgzip. The file must be a stored one.
     std::unique_ptr<Cutter> cutter() const;
 
@@ -33,7 +30,6 @@ struct InputFile::State {
     int descriptor = -1;  ///< Owned by whichever handle is open.
     htsFormat format{};
     std::unique_ptr<hFILE, Close> raw;
-    std::unique_ptr<BGZF, Close> blocks;
     std::unique_ptr<GzipReader> gzip;
     std::unique_ptr<SectionText> section;  ///< Takes the place of all the above but the path.
 };

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 16;
 
-[[noreturn]] void refuse_writing(const std::string& path) {
-    throw InputError("{}: cannot be written: {}", path, std::strerror(errno));
-}
-
 void write_all(const Descriptor& file, std::string_view bytes, const std::string& path) {
     while (!bytes.empty()) {
         const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());
@@ -56,6 +52,10 @@ void OutputFile::close() {
     write_all(descriptor_, buffer_, path_);
     buffer_.clear();
     if (!descriptor_.close()) refuse_writing(path_);
+}
+
+void refuse_writing(const std::string& path) {
+    throw InputError("{}: cannot be written: {}", path, std::strerror(errno));
 }
 
 void write_file(const std::string& path, std::string_view content) {

@@ -34,14 +34,10 @@ std::vector<std::uint64_t> plan_sections(std::uint64_t file_size, std::size_t th
     }
 }
 
-/// Nothing if the text starts like neither FASTQ nor FASTA.
-std::optional<bool> starts_as_fastq(SectionText& text) {
+std::string first_letters(SectionText& text) {
     std::string start(256, 0);
     start.resize(text.read(start.data(), start.size()));
-    const std::string_view letters = without_bom(start);
-    const std::size_t first = letters.find_first_not_of(" \t\r\n");
-    if (first == std::string_view::npos || !std::string_view("@>").contains(letters[first])) return {};
-    return letters[first] == '@';
+    return start;
 }
 
 /// How much text comes before the first record.
@@ -97,7 +93,7 @@ struct SequenceSections::State {
 
     /// Finds all seams, or none.
     void find_seams(const std::vector<std::uint64_t>& starts, std::uint64_t reach, bool is_plain) try {
-        const auto is_fastq = starts_as_fastq(*cutter->peek({}));
+        const auto is_fastq = starts_as_fastq(without_bom(first_letters(*cutter->peek({}))));
         // In gzipped FASTA, copies from a window hardly ever die out.
         if (!is_fastq || (!*is_fastq && !is_plain)) return;
         std::vector<Seam> found(starts.size());
@@ -114,9 +110,9 @@ struct SequenceSections::State {
 
     SequenceReader open(std::size_t section) {
         const Seam* const next = section + 1 < seams.size() ? &seams[section + 1] : nullptr;
-        auto text = std::make_unique<WholeRecords>(
-            cutter->open(section, seams[section].cut, next ? next->cut.bit : GzipInflater::kEndOfFile),
-            seams[section].lead, is_given_up);
+        auto text =
+            std::make_unique<WholeRecords>(cutter->open(section, seams[section].cut, next ? next->cut.bit : kEndOfFile),
+                                           seams[section].lead, is_given_up);
         if (next) text->end_in(cutter->peek(next->cut), next->lead);
         auto file = std::make_unique<InputFile::State>();
         file->path = path;
@@ -157,7 +153,7 @@ bool SequenceSections::read(const std::function<void(std::size_t, SequenceReader
         try {
             SequenceReader reader = state_->open(section);
             load(section, reader);
-        } catch (const InputError&) {
+        } catch (...) {
             state_->is_given_up = true;
             throw;
         }

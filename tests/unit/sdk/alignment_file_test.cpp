@@ -6,9 +6,11 @@
 #include <atomic>
 #include <numeric>
 
+#include "magloom/error.hpp"
 #include "magloom/parallel.hpp"
 #include "support/catch.hpp"
 #include "support/fixtures.hpp"
+#include "support/spelled_records.hpp"
 
 using namespace magloom;
 
@@ -53,6 +55,39 @@ TEST_CASE("a BAM file of many blocks is visited whole, and in order if that is a
     CHECK(sum == std::reduce(expected.begin(), expected.end()));
 }
 
+TEST_CASE("the primary reads of a BAM file come as sequenced, however they straddle runs and rounds") {
+    const test::TempDir folder;
+    const std::string path = folder.path() + "/reads.bam";
+    std::string expected;
+    {
+        const std::shared_ptr<htsFile> file(hts_open(path.c_str(), "wb0"), hts_close);
+        const std::shared_ptr<sam_hdr_t> header(sam_hdr_init(), sam_hdr_destroy);
+        const std::shared_ptr<bam1_t> record(bam_init1(), bam_destroy1);
+        REQUIRE(sam_hdr_write(file.get(), header.get()) == 0);
+        Random random(1);
+        for (std::size_t i = 0; i < 200; ++i) {
+            const std::string name = std::to_string(i);
+            const std::string bases = test::random_dna(random, i % 90 == 7 ? 2'500'000 : random.below(20'000) + 1);
+            const bool is_reversed = random.below(2) == 0, is_secondary = i % 5 == 2 && i != 97;
+            const std::string stored = is_reversed ? test::reverse_complement(bases) : bases;
+            std::string qualities(bases.size(), 20);
+            (is_reversed ? qualities.back() : qualities.front()) = 40;
+            const int flags = BAM_FUNMAP | is_reversed * BAM_FREVERSE | is_secondary * BAM_FSECONDARY;
+            bam_set1(record.get(), name.size(), name.data(), flags, -1, -1, 0, 0, nullptr, -1, -1, 0, stored.size(),
+                     stored.data(), qualities.data(), 0);
+            REQUIRE(sam_write1(file.get(), header.get(), record.get()) >= 0);
+            if (!is_secondary)
+                expected += fmt::format("@{}\n{}\n+\nI{}\n", name, bases, std::string(bases.size() - 1, '5'));
+        }
+    }
+    for (const unsigned threads : {1, 2, 5}) {
+        with_threads(threads, [&] {
+            SequenceReader reader(path);
+            CHECK((test::spell_records(reader) == expected));
+        });
+    }
+}
+
 TEST_CASE("a CIGAR in the CG tag is used, unless the tag claims more than it holds") {
     using namespace std::literals;
     const test::TempDir folder;
@@ -66,5 +101,5 @@ TEST_CASE("a CIGAR in the CG tag is used, unless the tag claims more than it hol
         return found;
     };
     CHECK(first_operation("CGBI\1\0\0\0\x40\6\0\0"sv) == bam_cigar_gen(100, BAM_CMATCH));
-    CHECK_THROWS_WITH(first_operation("CGBI\1\0\0\x40\x40\6\0\0"sv), Catch::Contains("CG tag of read r is damaged"));
+    CHECK_THROWS_WITH(first_operation("CGBI\1\0\0\x40\x40\6\0\0"sv), mentions("CG tag of read r is damaged"));
 }

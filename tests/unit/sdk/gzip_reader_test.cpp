@@ -19,7 +19,7 @@ namespace {
 
 constexpr GzipReader::Sizes kSmall{.least_file = 1, .least_stretch = 100'000, .round = 1'200'000};
 
-GzipInflater::ReadAt reader_of(std::string_view file) {
+ReadAt reader_of(std::string_view file) {
     return [file](std::uint64_t offset, char* buffer, std::size_t size) {
         return file.copy(buffer, size, std::min(offset, file.size()));
     };
@@ -120,7 +120,7 @@ TEST_CASE("stretches alone give the whole text of an ordinary gzip file") {
     const std::size_t threads = GENERATE(4, 7);
     GzipStretchReader reader(reader_of(file), file.size(), GENERATE(30'000, 700'000), [&] { return threads; });
     CHECK((stretches_of(reader) == text));
-    CHECK(reader.rest().bit == GzipInflater::kEndOfFile);
+    CHECK(reader.rest().bit == kEndOfFile);
 }
 
 TEST_CASE("few threads give up stretches that are all inflated twice") {
@@ -140,7 +140,7 @@ TEST_CASE("a stretch is inflated twice only until the window is forgotten") {
     const std::string file = member(is_forgotten ? noise(2'000'000) : short_reads(2'000'000));
     GzipStretch stretch(2'000'000);
     const std::uint64_t start = guess_gzip_block(reader_of(file), 50'000).value_or(0);
-    REQUIRE(stretch.inflate(reader_of(file), start, GzipInflater::kEndOfFile, ""));
+    REQUIRE(stretch.inflate(reader_of(file), start, kEndOfFile, ""));
     CHECK((stretch.twin_size() < stretch.text().size() / 4) == is_forgotten);
 }
 

@@ -16,6 +16,8 @@ struct sam_hdr_t;
 
 namespace magloom {
 
+class BamStream;
+
 /// Where a read lies, in the terms of the SAM specification. It points into the file's buffer.
 struct Alignment {
     std::string_view name;
@@ -62,6 +64,9 @@ public:
     const InputFile& file() const { return file_; }
 
 private:
+    friend class AlignmentFormat;
+    /// Null for any other format.
+    std::unique_ptr<BamStream> stream_bam();
     void visit_all(bool in_order, const std::function<void(const Alignment&)>& visit);
 
     InputFile file_;

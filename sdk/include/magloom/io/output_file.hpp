@@ -38,6 +38,9 @@ private:
     Descriptor descriptor_;
 };
 
+/// Throws InputError("FILE: cannot be written: CAUSE"), with the cause that errno tells.
+[[noreturn]] void refuse_writing(const std::string& path);
+
 /// Writes a whole file at once.
 void write_file(const std::string& path, std::string_view content);
 
