@@ -15,8 +15,8 @@ from common import (MAGLOOM, PROJECT, THREADS, Word, cache_files, case, kit, kmc
 from overview_inputs import LARGE, USUAL, Size, imitated, simulated
 
 COLUMNS = ["pipeline", "input MB", "seconds", "MB", "accuracy", "peer or floor", "its seconds", "ratio"]
-THREAD_COLUMNS = ["pipeline", "case", "stage", "1 thread", "2 threads", "speed-up", "of two separate runs",
-                  "projected on 32"]
+THREAD_COLUMNS = ["pipeline", "case", "stage", "1 thread", "2 threads", "speed-up", "median of the rounds",
+                  "of two separate runs", "projected on 32"]
 Peer = tuple[str, Callable[[], float]]  # Its name, and what times it.
 
 
@@ -133,6 +133,7 @@ def thread_runs() -> list[tuple[str, str, list[Word]]]:
     return [("bin-reads", long.name, ["--reads", reads_of(long)]),
             ("bin-reads", f"{long.name}, gzip", ["--reads", gzipped(reads_of(long))]),
             ("bin-reads", f"{zipped.name}, gzip", ["--reads", zipped / "reads.fastq.gz"]),
+            ("bin-reads", f"{zipped.name}, BAM", ["--reads", zipped / "reads.bam"]),
             ("metabcc-lr", long.name, ["--reads", reads_of(long), "--no-sequences"]),
             ("bin-contigs", short.name, ["--assembly", short, "--bam", *sorted(short.glob("*.bam"))]),
             ("refine-bins", many.name, ["--contigs", many / "contigs.fasta", "--graph", many / "graph.gfa",
@@ -166,5 +167,6 @@ def speed_ups(work: Path, pipeline: str, label: str, arguments: list[Word]) -> I
                              for runs in (*zip(*rounds), projections))
     for stage, seconds in one.items():
         if seconds >= one["all"] / 20:
-            yield [pipeline, label, stage, seconds, two[stage], seconds / two[stage], 2 * seconds / apart[stage],
-                   round(seconds / many[stage])]
+            median = statistics.median(alone[stage] / paired[stage] for alone, paired, _ in rounds)
+            yield [pipeline, label, stage, seconds, two[stage], seconds / two[stage], median,
+                   2 * seconds / apart[stage], round(seconds / many[stage])]

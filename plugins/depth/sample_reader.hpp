@@ -81,7 +81,7 @@ private:
     std::optional<SketchFileReader> saved_;
     std::unique_ptr<Cursor> reads_;
     std::unique_ptr<Cursor> mates_;
-    std::optional<MatePipes> pipes_;  ///< Ends before the cursors, whose bgzip threads may be waiting on it.
+    std::optional<MatePipes> pipes_;  ///< Ends before the cursors, whose SAM or CRAM decoders may wait on it.
 };
 
 }  // namespace magloom::depth

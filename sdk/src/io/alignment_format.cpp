@@ -81,7 +81,7 @@ private:
         while (batch.records.empty()) {
             if (given_ == spelled_) {
                 round_.resize(stream_->round_size());
-                given_ = 0;
+                given_ = spelled_ = 0;
                 spelled_ = stream_->take(round_.size(), Phase::Order::any,
                                          [&](std::size_t run, auto records) { spell_run(records, round_[run]); });
                 if (spelled_ == 0) return;

@@ -27,9 +27,10 @@ BamStream::Bytes rest_of_block(const BGZF& file) {
 }  // namespace
 
 BamStream::BamStream(BGZF& file, std::string path, int reference_count)
-    : path_(std::move(path)),
+    : file_(file.fp),
+      path_(std::move(path)),
       reference_count_(reference_count),
-      runs_(file.fp, path_, rest_of_block(file)),
+      runs_(file_, path_, rest_of_block(file)),
       slots_(runs_.slots()) {}
 
 bam1_t BamStream::view_of(Bytes bytes) {
@@ -61,6 +62,7 @@ void BamStream::cut(Bytes bytes, RunRecords& run) {
         const Bytes more = bytes.first(std::min(bytes.size(), record_size(partial_) - partial_.size()));
         partial_.append_range(more);
         bytes = bytes.subspan(more.size());
+        if (record_size(partial_) > INT32_MAX) refuse();
         if (partial_.size() == record_size(partial_)) {
             run.records.push_back(checked(partial_));
             run.joined.swap(partial_);
@@ -71,11 +73,12 @@ void BamStream::cut(Bytes bytes, RunRecords& run) {
 
 /// The record's parts must fit into it.
 BamStream::Bytes BamStream::checked(Bytes bytes) {
-    if (bytes.size() <= kRecordHeader || bytes.size() > INT32_MAX) refuse();
+    if (bytes.size() <= kRecordHeader) refuse();
     const bam1_t record = view_of(bytes);
     const bam1_core_t& core = record.core;
     const std::int64_t bases = core.l_qseq;
-    if (core.l_qname == 0 || bases < 0 || std::max(core.tid, core.mtid) >= reference_count_ ||
+    if (core.l_qname == 0 || bases < 0 || std::min(core.tid, core.mtid) < -1 ||
+        std::max(core.tid, core.mtid) >= reference_count_ ||
         core.l_qname + 4 * core.n_cigar + (bases + 1) / 2 + bases > record.l_data) {
         refuse();
     }
@@ -83,17 +86,18 @@ BamStream::Bytes BamStream::checked(Bytes bytes) {
     return bytes;
 }
 
-void BamStream::refuse() const { throw InputError("{}, record {}: is damaged or cut short", path_, records_ + 1); }
+void BamStream::refuse(std::string_view cause) const {
+    throw InputError("{}, record {}: {}", path_, records_ + 1, cause);
+}
 
 std::size_t BamStream::take(std::size_t most, Phase::Order order, const Visit& visit) {
     const std::size_t count = runs_.take(
         most, [&](BgzfRuns::Run& run) { cut(run.text, slots_[run.slot]); }, order,
         [&](const BgzfRuns::Run& run) { visit(run.number, slots_[run.slot].records); });
-    if (count == 0) {
-        runs_.require_end();
-        if (!partial_.empty()) refuse();
-    }
-    return count;
+    if (count > 0) return count;
+    if (!runs_.fault().empty()) refuse(runs_.fault());
+    if (!partial_.empty() || hgetc(file_) != EOF) refuse();
+    return 0;
 }
 
 }  // namespace magloom

@@ -7,6 +7,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bgzf_runs.hpp"
@@ -38,8 +39,9 @@ private:
 
     void cut(Bytes bytes, RunRecords& run);
     Bytes checked(Bytes bytes);
-    [[noreturn]] void refuse() const;
+    [[noreturn]] void refuse(std::string_view cause = "is damaged or cut short") const;
 
+    hFILE* file_;
     std::string path_;
     int reference_count_;
     BgzfRuns runs_;

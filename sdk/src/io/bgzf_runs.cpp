@@ -9,7 +9,6 @@
 #include <new>
 #include <utility>
 
-#include "magloom/error.hpp"
 #include "magloom/io/input_file.hpp"
 #include "magloom/parallel.hpp"
 
@@ -23,8 +22,11 @@ constexpr std::size_t kBlockTrailer = 8;  // A checksum, then the inflated size.
 constexpr std::size_t kRunBytes = 8 * BGZF_MAX_BLOCK_SIZE;
 /// Threads meet at the end of a round, and a longer one leaves the cache.
 constexpr std::size_t kRunsPerThread = 6;
-/// One program may write two pipes in step, and cannot get far ahead with either.
-constexpr std::size_t kMostRunsOfPipe = 32;
+/// One program may write the pipes of both mates, and MatePipes lets it get only so far ahead with either.
+constexpr std::size_t kMostRunsOfPipe = 8;
+
+constexpr std::string_view kDamaged = "a compressed block is damaged or cut short";
+constexpr std::string_view kUnmarked = "is cut short: the file has no end marker";
 
 ThreadShare::Total open_bgzf_files = 0;
 
@@ -44,23 +46,21 @@ std::size_t BgzfRuns::round_size() const {
     return std::min(most_in_round_, kRunsPerThread * std::max<std::size_t>(1, share_.of(worker_count())));
 }
 
-void BgzfRuns::refuse_block() const { throw InputError("{}: a compressed block is damaged or cut short", path_); }
-
-/// Empty if no block comes next.
+/// Empty if no whole block comes next.
 std::span<std::uint8_t> BgzfRuns::read_block(std::uint8_t* room) {
+    if (!read_fault_.empty()) return {};
     const ssize_t count = hpeek(file_, room, kBlockHeader);
     if (count < 0) refuse_reading(path_);
-    if (count == 0 && !at_end_marker_) throw InputError("{}: is cut short: it has no end marker", path_);
     if (count != kBlockHeader || std::memcmp(room, "\x1f\x8b\x08\x04", 4) != 0 ||
         std::memcmp(room + 10, "\x06\0BC\x02\0", 6) != 0) {
-        // Zeros may pad gzip, but here they would hide that the rest was never written.
-        if (!at_end_marker_ && room[0] == 0) refuse_block();
+        if (!at_end_marker_ && htell(file_) > 0) read_fault_ = count == 0 ? kUnmarked : kDamaged;
         return {};
     }
     const std::span block(room, le_to_u16(room + 16) + 1);
     if (block.size() < kBlockHeader + kBlockTrailer || hread(file_, room, block.size()) != std::ssize(block) ||
         inflated_size(block) > BGZF_MAX_BLOCK_SIZE) {
-        refuse_block();
+        read_fault_ = kDamaged;
+        return {};
     }
     at_end_marker_ = inflated_size(block) == 0;
     return block;
@@ -85,8 +85,8 @@ bool BgzfRuns::read(Job& job) {
     return !job.blocks.empty();
 }
 
-void BgzfRuns::inflate(Job& job) const {
-    if (job.blocks.empty()) return;
+bool BgzfRuns::inflate(Job& job) {
+    if (job.blocks.empty()) return true;
     if (!job.inflater) job.inflater.reset(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!job.inflater) throw std::bad_alloc();
     job.run.text.reserve(kRunBytes);
@@ -97,31 +97,42 @@ void BgzfRuns::inflate(Job& job) const {
         const auto data = block.subspan(kBlockHeader, block.size() - kBlockHeader - kBlockTrailer);
         if (libdeflate_deflate_decompress(job.inflater.get(), data.data(), data.size(), out, size, nullptr) != 0 ||
             libdeflate_crc32(0, out, size) != le_to_u32(block.last(kBlockTrailer).data())) {
-            refuse_block();
+            return false;
         }
         out += size;
     }
+    return true;
 }
 
 std::size_t BgzfRuns::take(std::size_t most, const std::function<void(Run&)>& first, Phase::Order order,
                            const std::function<void(Run&)>& second) {
-    std::size_t count = 0;
+    std::size_t started = 0;
     const auto read_next = [&](std::size_t slot) {
         // After its end marker, a writer may leave a pipe open and silent.
-        if (count == most || (count > 0 && at_end_marker_) || !read(jobs_[slot])) return false;
-        jobs_[slot].run.number = count++;
-        jobs_[slot].run.slot = slot;
+        if (started == most || (started > 0 && at_end_marker_) || has_met_damage_ || !read(jobs_[slot])) return false;
+        ++started;
         return true;
     };
+    std::size_t given = 0;
+    const auto give_first = [&](std::size_t slot) {
+        Job& job = jobs_[slot];
+        job.is_sound = job.is_sound && !has_met_damage_;
+        has_met_damage_ = !job.is_sound;
+        job.run.number = given;
+        job.run.slot = slot;
+        if (job.is_sound) first(job.run);
+        given += job.is_sound ? 1 : 0;
+    };
+    const auto give_second = [&](std::size_t slot) {
+        if (jobs_[slot].is_sound) second(jobs_[slot].run);
+    };
     run_phases(slots(), read_next,
-               {{Phase::Order::any, [&](std::size_t slot) { inflate(jobs_[slot]); }},
-                {Phase::Order::produced, [&](std::size_t slot) { first(jobs_[slot].run); }},
-                {order, [&](std::size_t slot) { second(jobs_[slot].run); }}});
-    return count;
+               {{Phase::Order::any, [&](std::size_t slot) { jobs_[slot].is_sound = inflate(jobs_[slot]); }},
+                {Phase::Order::produced, give_first},
+                {order, give_second}});
+    return given;
 }
 
-void BgzfRuns::require_end() const {
-    if (hgetc(file_) != EOF) refuse_block();
-}
+std::string_view BgzfRuns::fault() const { return has_met_damage_ ? kDamaged : read_fault_; }
 
 }  // namespace magloom

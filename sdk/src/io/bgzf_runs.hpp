@@ -2,11 +2,13 @@
 
 #include <htslib/hfile.h>
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "phases.hpp"
@@ -34,11 +36,11 @@ public:
     std::size_t round_size() const;
 
     /// Gives up to `most` more runs to `first`, in order, and then to `second`. Returns their number, which is 0 only
-    /// where the blocks end. Throws InputError if one is damaged, or the file ends without its marker.
+    /// where the sound blocks end.
     std::size_t take(std::size_t most, const std::function<void(Run&)>& first, Phase::Order order,
                      const std::function<void(Run&)>& second);
-    /// Call it where the blocks end. Refuses a file that goes on.
-    void require_end() const;
+    /// Why they have ended. Empty if they did so as they should, though other data may follow them.
+    std::string_view fault() const;
 
 private:
     struct Job {
@@ -46,13 +48,14 @@ private:
         std::vector<std::uint8_t> stored;
         std::vector<std::span<std::uint8_t>> blocks;
         std::size_t text_size = 0;
+        bool is_sound = true;  ///< It is undamaged, and so is all before it.
         std::shared_ptr<libdeflate_decompressor> inflater;
     };
 
     std::span<std::uint8_t> read_block(std::uint8_t* room);
     bool read(Job& job);
-    void inflate(Job& job) const;
-    [[noreturn]] void refuse_block() const;
+    /// False if a block is damaged.
+    static bool inflate(Job& job);
 
     hFILE* file_;
     std::string path_;
@@ -61,6 +64,8 @@ private:
     std::vector<Job> jobs_;
     ThreadShare share_;
     bool at_end_marker_ = false;
+    std::string_view read_fault_;
+    std::atomic<bool> has_met_damage_ = false;
 };
 
 }  // namespace magloom

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "magloom/error.hpp"
 #include "magloom/parallel.hpp"
 
 namespace magloom {
@@ -44,6 +45,7 @@ std::vector<std::string_view> GzipReader::inflate_blocks() {
         texts.emplace_back(reinterpret_cast<const char*>(text.data()), text.size());
     };
     blocks_->take(block_texts_.size(), keep, Phase::Order::any, [](auto&) {});
+    if (texts.empty() && !blocks_->fault().empty()) throw InputError("{}: {}", path_, blocks_->fault());
     return texts;
 }
 

@@ -14,7 +14,7 @@
 namespace magloom {
 
 /// Reads gzip in the fastest way that the file and the threads allow: by bgzip's blocks, from bookmarks, in stretches,
-/// or on one thread. The text is the same, and for plain gzip so is the message if the file is damaged.
+/// or on one thread. The text is the same, and so is the message if the file is damaged.
 class GzipReader {
 public:
     /// In bytes. Tests make them small.

@@ -35,7 +35,7 @@ std::string records_in(std::string_view file, unsigned threads = 2) {
 
 }  // namespace
 
-TEST_CASE("bgzip of several rounds gives its records on any threads") {
+TEST_CASE("bgzip of several rounds gives its records, or the place of its damage, on any threads") {
     Random random(1);
     const std::string bases = test::random_dna(random, 200'000);
     std::string text;
@@ -44,6 +44,14 @@ TEST_CASE("bgzip of several rounds gives its records on any threads") {
     }
     const std::string file = bgzipped(text);
     for (const unsigned threads : {1, 2, 4}) CHECK((records_in(file, threads) == text));
+
+    // The batch that ends at 20 MiB meets the damage, and the last record before that batch is unfinished.
+    std::string damaged = file;
+    damaged[20'500'000] ^= 1;
+    const auto record = std::ranges::count(text.substr(0, 19 << 20), '>');
+    for (const unsigned threads : {1, 2, 4}) {
+        CHECK_THROWS_WITH(records_in(damaged, threads), mentions(fmt::format("at or after record {})", record)));
+    }
 }
 
 TEST_CASE("bgzip may be joined to more bgzip, to plain gzip and to padding") {
@@ -57,8 +65,9 @@ TEST_CASE("bgzip may be joined to more bgzip, to plain gzip and to padding") {
 TEST_CASE("bgzip that is cut short is refused, even if zeros fill it up") {
     const std::string file = bgzipped(">a\nACGT\n", "w1");
     const std::string unmarked = file.substr(0, file.size() - kMarkerBytes);
-    CHECK_THROWS_WITH(records_in(unmarked), mentions("it has no end marker"));
+    CHECK_THROWS_WITH(records_in(unmarked), mentions("the file has no end marker"));
     CHECK_THROWS_WITH(records_in(unmarked + std::string(kMarkerBytes, 0)), mentions("damaged or cut short"));
+    CHECK_THROWS_WITH(records_in(unmarked + test::member(">b\nAC\n")), mentions("damaged or cut short"));
     for (std::size_t size = 2; size < file.size(); ++size) {
         CAPTURE(size);
         CHECK_THROWS_AS(records_in(file.substr(0, size)), InputError);

@@ -49,7 +49,7 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// The host calls this once. Gzip is inflated ahead of its readers within a part of this memory.
+/// The host calls this once. Plain gzip is inflated ahead of its readers within a part of this memory.
 void fit_reading_to(std::uint64_t memory_limit);
 
 /// Throws InputError("FILE: cannot be read: CAUSE"), with the cause that errno tells.

@@ -41,8 +41,8 @@ struct RecordBatch {
 
 /// Reads FASTA or FASTQ (plain, gzip or bgzip; wrapped or not), or the primary records of SAM, BAM or unaligned CRAM.
 /// A truncated or malformed file is an InputError that names the file and the record.
-/// Use next() as the first phase of ordered_pipeline(). In a plain or a large gzip file, it finds the records on all
-/// threads.
+/// Use next() as the first phase of ordered_pipeline(). In a plain or a large gzip file, in bgzip and in BAM, it works
+/// on all threads.
 class SequenceReader {
 public:
     explicit SequenceReader(const std::string& path);
