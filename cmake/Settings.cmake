@@ -28,13 +28,19 @@ endif()
 option(CMAKE_UNITY_BUILD "Compile a target's sources in batches" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10 CACHE STRING "Sources in a batch, or 0 for all of a target")
 
-# precompile_headers(NAME [HEADER...]) makes a target for REUSE_FROM, with this folder's flags. It holds only headers
+# precompile_headers(NAME [HEADER...]) makes a target for others to use, with this folder's flags. It holds only headers
 # that nearly all sources need: each source that uses it pays again for a heavy one, such as <filesystem>.
 function(precompile_headers name)
   file(GENERATE OUTPUT ${name}.cpp CONTENT "")
   add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
   target_precompile_headers(${name} PRIVATE <algorithm> <array> <atomic> <bit> <cmath> <functional> <map> <memory>
                             <numeric> <optional> <span> <string> <variant> <vector> ${ARGN})
+endfunction()
+
+function(use_precompiled_headers target name)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS) # Or CMake warns for each target.
+    target_precompile_headers(${target} REUSE_FROM ${name})
+  endif()
 endfunction()
 
 # find_sources(VARIABLE PATTERN...) lists a target's sources. One that defines a macro for its headers joins no batch.

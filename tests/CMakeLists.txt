@@ -18,7 +18,7 @@ foreach(folder IN LISTS folders)
   get_filename_component(name "${folder}" NAME)
   find_sources(sources "${folder}/*.cpp")
   add_executable(test_${name} ${sources})
-  target_precompile_headers(test_${name} REUSE_FROM test_headers)
+  use_precompiled_headers(test_${name} test_headers)
   target_link_libraries(test_${name} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:${name}_core>
                                              $<TARGET_NAME_IF_EXISTS:magloom::testing>)
   if(TARGET ${name})
