@@ -116,12 +116,14 @@ std::size_t BgzfRuns::take(std::size_t most, const std::function<void(Run&)>& fi
     std::size_t given = 0;
     const auto give_first = [&](std::size_t slot) {
         Job& job = jobs_[slot];
-        job.is_sound = job.is_sound && !has_met_damage_;
-        has_met_damage_ = !job.is_sound;
-        job.run.number = given;
+        if (!job.is_sound || has_met_damage_) {
+            job.is_sound = false;
+            has_met_damage_ = true;
+            return;
+        }
+        job.run.number = given++;
         job.run.slot = slot;
-        if (job.is_sound) first(job.run);
-        given += job.is_sound ? 1 : 0;
+        first(job.run);
     };
     const auto give_second = [&](std::size_t slot) {
         if (jobs_[slot].is_sound) second(jobs_[slot].run);
